@@ -1,0 +1,50 @@
+import data from "./data/changes.json";
+import type { Version } from "./version";
+
+export type ChangeKind =
+  | "api"
+  | "behaviour"
+  | "cmake"
+  | "cmake-floor"
+  | "cmake-keyword"
+  | "cmake-module"
+  | "cmake-package"
+  | "cmake-variable"
+  | "dependency"
+  | "flag"
+  | "gpu"
+  | "header"
+  | "language"
+  | "link"
+  | "macro"
+  | "package-name"
+  | "path"
+  | "project"
+  | "tool"
+  | "url"
+  | "variable-value";
+
+/** Something that ROCm or CMake renamed, moved, removed or began to require. */
+export interface Change {
+  id: string;
+  kind: ChangeKind;
+  old: string[];
+  /** One for each of `old` where the lengths agree; otherwise they hold for all. */
+  replacement: string[];
+  deprecatedIn?: Version;
+  breaksIn?: Version;
+  /** The first ROCm in which the replacement works. */
+  availableSince?: Version;
+  /** For a change in CMake, the release that made it. */
+  cmakeVersion?: Version;
+  /** Whole sentences. */
+  effect: string;
+  unverified?: string[];
+  /** Whether `breaksIn` can justify an error. */
+  verified: boolean;
+}
+
+export const changes: Change[] = (data as Omit<Change, "verified">[]).map((change) => ({
+  ...change,
+  verified: !change.unverified?.includes("breaksIn"),
+}));
