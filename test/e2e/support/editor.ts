@@ -132,8 +132,8 @@ export class Editor {
       .getByRole("button", { name: /^Trust\b/ })
       .first()
       .click();
-    await this.page.locator('[id="status.workspaceTrust"]').waitFor({ state: "hidden" });
-    await this.press("Escape");
+    await this.page.getByText(/^You trust this/).waitFor();
+    await this.command("View: Close Editor");
   }
 
   async screenshot(name) {
