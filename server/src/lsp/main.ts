@@ -1,5 +1,7 @@
 import { createConnection } from "vscode-languageserver/node";
+import { registerMachineRequests } from "./machineRequests";
 
 const connection = createConnection();
 connection.onInitialize(() => ({ capabilities: {} }));
+registerMachineRequests(connection);
 connection.listen();

@@ -10,6 +10,8 @@ export interface Install {
   layout: "amd" | "distribution" | "conda" | "pip" | "other";
   /** Each way that led to it, such as "ROCM_PATH" or "rocm.installPath". */
   foundBy: string[];
+  /** The paths, as written in `extraRoots` or the environment, that stand for it. */
+  namedAs?: string[];
   rocmVersion?: string;
   hipVersion?: string;
   /** The clang++ that compiles HIP; never the hipcc wrapper. */
@@ -30,6 +32,8 @@ export interface Install {
 export interface InstallsParams {
   /** Folders to examine besides the usual places: the setting, or one that the user browsed to. */
   extraRoots: string[];
+  /** The environment to search in place of the server's own. */
+  environment?: Record<string, string | undefined>;
 }
 
 export interface InstallsResult {
