@@ -1,0 +1,83 @@
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import which from "which";
+import { realPath } from "./paths";
+import { captureProcess } from "./process";
+import { Refusal, type Environment } from "./request";
+
+export interface CMake {
+  path: string;
+  ctest: string;
+  version: string;
+}
+
+/** What a configure preset or a command line gives to CMake. */
+export interface Definitions {
+  variables: Record<string, string>;
+  environment: Record<string, string>;
+}
+
+export const resolveSetting = (folder: string, path: string): string =>
+  resolve(folder, path.replace(/^\$\{workspaceFolder\}/, ".").replace(/^(~|\$\{userHome\})(?=\/)/, homedir));
+
+export async function findCMake(setting: string, folder: string, environment: Environment): Promise<CMake> {
+  const name = setting.includes("/") ? resolveSetting(folder, setting) : setting || "cmake";
+  const path = await which(name, { path: environment.PATH, nothrow: true });
+  const nextStep = { setting: "rocm.cmakePath" };
+  if (!path) throw new Refusal(`CMake was not found as "${name}". Install it, or set rocm.cmakePath.`, nextStep);
+
+  const { output, failure } = await captureProcess(path, ["--version"], { cwd: folder, environment });
+  const version = /^cmake\d* version (\d+\.\d+\S*)/m.exec(output)?.[1];
+  if (!version) throw new Refusal(`${path} ${failure ?? "does not answer as CMake does"}. ${output.trim()}`, nextStep);
+  return { path, ctest: join(dirname(realPath(path)), "ctest"), version };
+}
+
+export function isOlderThan(cmake: CMake, version: string): boolean {
+  return cmake.version.localeCompare(version, "en", { numeric: true }) < 0;
+}
+
+/**
+ * Has CMake resolve a preset, with its includes, inheritance and macros. The values are then passed one by one,
+ * because under --preset the preset's environment would override the chosen install's.
+ */
+export async function readPreset(
+  cmake: CMake,
+  name: string,
+  folder: string,
+  environment: Environment,
+): Promise<Definitions> {
+  const args = [`--preset=${name}`, "-N", "--log-level=VERBOSE"];
+  const { exitCode, stdout, stderr } = await captureProcess(cmake.path, args, { cwd: folder, environment });
+  if (exitCode !== 0) {
+    throw new Refusal(`The preset "${name}" cannot be used. ${(stderr + stdout).replace(/\s+/g, " ").trim()}`, {
+      setting: "rocm.configurePreset",
+    });
+  }
+  const [variables = "", presetEnvironment = ""] = stdout.split(/^Preset environment variables:$/m);
+  const read = (text: string) =>
+    Object.fromEntries(
+      [...text.matchAll(/^ {2}([^\s:=]+)(?::\w+)?="(.*?)"$/gms)].map(([, key, value]) => [key, value]),
+    );
+  return { variables: read(variables), environment: read(presetEnvironment) };
+}
+
+/** Sorts the user's configure arguments into cache variables, the generator and the rest. */
+export function readArguments(args: string[]) {
+  const variables: Record<string, string> = {};
+  const others: string[] = [];
+  let generator: string | undefined;
+  const queue = [...args];
+  for (let arg = queue.shift(); arg !== undefined; arg = queue.shift()) {
+    if (arg === "-D" || arg === "-G") arg += queue.shift() ?? "";
+    const [, name, value = ""] = /^-D\s*([^:=]+)(?::\w+)?=(.*)$/s.exec(arg) ?? [];
+    if (name) variables[name] = value;
+    else if (arg.startsWith("-G")) generator = arg.slice(2).trim();
+    else if (/^(-B|-S|--preset)/.test(arg)) {
+      throw new Refusal(
+        `rocm.configureArgs cannot hold "${arg}". Use rocm.buildDirectory or rocm.configurePreset instead.`,
+        { setting: "rocm.configureArgs" },
+      );
+    } else others.push(arg);
+  }
+  return { variables, generator, others };
+}

@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import type { Install } from "../../../server/src/protocol";
+import { belongsTo, isSystemInstall } from "./paths";
+import type { Environment, EnvironmentChanges } from "./request";
+
+/** Each of these beats ROCM_PATH for some tool, and so would bring in another install. */
+const rivalVariables = [
+  "HIP_PATH",
+  "HIP_DIR",
+  "HIP_ROOT",
+  "hip_DIR",
+  "hip_ROOT",
+  "HIP_CLANG_PATH",
+  "HIP_LIB_PATH",
+  "HIP_ROCCLR_HOME",
+  "HSA_PATH",
+  "DEVICE_LIB_PATH",
+  "ROCM_HOME",
+  "ROCM_ROOT",
+];
+
+/** For each search path, files that show one of its entries to be a ROCm. */
+const rocmMarks = {
+  CMAKE_PREFIX_PATH: ["bin/hipconfig", "lib/libamdhip64.so", "lib/libhsa-runtime64.so", "hip/hip-config.cmake"],
+  LD_LIBRARY_PATH: ["libamdhip64.so", "libhsa-runtime64.so.1"],
+  LIBRARY_PATH: ["libamdhip64.so", "libhsa-runtime64.so"],
+  CPATH: ["hip/hip_runtime.h", "hsa/hsa.h"],
+  CPLUS_INCLUDE_PATH: ["hip/hip_runtime.h", "hsa/hsa.h"],
+};
+
+const entriesOf = (searchPath = "") => searchPath.split(delimiter).filter(Boolean);
+
+export function applyChanges(base: Environment, changes: EnvironmentChanges): Record<string, string> {
+  const entries = Object.entries({ ...base, ...changes });
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
+}
+
+export function expandVariables(changes: EnvironmentChanges, inherited: Environment): EnvironmentChanges {
+  const expand = (value: string) => value.replace(/\$\{env:(\w+)\}/g, (_, name: string) => inherited[name] ?? "");
+  return Object.fromEntries(Object.entries(changes).map(([name, value]) => [name, value && expand(value)]));
+}
+
+/** What must change in `base` so that every tool uses this install and these targets, and no others. */
+export function installEnvironment(install: Install, targets: string[], base: Environment): EnvironmentChanges {
+  const changes: EnvironmentChanges = {
+    ...Object.fromEntries(rivalVariables.map((name) => [name, null])),
+    // Where nvcc is present, hipcc would choose NVIDIA.
+    HIP_PLATFORM: "amd",
+    ROCM_PATH: install.root,
+    HIPCXX: install.compiler ?? null,
+    HIP_DEVICE_LIB_PATH: install.deviceLibraries ?? null,
+    // What hipcc builds for when a project calls it without naming a target.
+    HCC_AMDGPU_TARGET: targets.join(","),
+  };
+
+  const kept = (name: keyof typeof rocmMarks) =>
+    entriesOf(base[name]).filter(
+      (entry) => belongsTo(install, entry) || !rocmMarks[name].some((mark) => existsSync(join(entry, mark))),
+    );
+  for (const name of Object.keys(rocmMarks) as (keyof typeof rocmMarks)[]) {
+    if (kept(name).length < entriesOf(base[name]).length) changes[name] = kept(name).join(delimiter) || null;
+  }
+
+  // Enabling HIP alone leaves CMake unaware of lib64 and multiarch directories, so they are named.
+  const packageParents = ["hip", "hip-lang"].flatMap((name) => install.cmakePackages[name] ?? []).map(dirname);
+  const own = [install.root, ...packageParents.filter((parent) => parent !== join(install.root, "lib/cmake"))];
+  // In front, /usr would hide the user's own build of every library that the system has too.
+  const prefixes = isSystemInstall(install)
+    ? [...kept("CMAKE_PREFIX_PATH"), ...own]
+    : [...own, ...kept("CMAKE_PREFIX_PATH")];
+  changes.CMAKE_PREFIX_PATH = [...new Set(prefixes)].join(delimiter);
+  if (!isSystemInstall(install)) changes.PATH = [join(install.root, "bin"), ...entriesOf(base.PATH)].join(delimiter);
+
+  // Before HIP 7, its package files ask for a CMake older than CMake 4 accepts.
+  if (!(parseInt(install.hipVersion ?? "") >= 7)) {
+    changes.CMAKE_POLICY_VERSION_MINIMUM = base.CMAKE_POLICY_VERSION_MINIMUM ?? "3.5";
+  }
+  return changes;
+}

@@ -1,0 +1,100 @@
+import { applyEdits, modify, parse, printParseErrorCode, type JSONPath, type ParseError } from "jsonc-parser";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, join, relative } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { isInside } from "./paths";
+import type { BuildPlan } from "./plan";
+import { installName, Refusal } from "./request";
+
+/** The oldest format with build and test presets, that of CMake 3.20. */
+const VERSION = 2;
+
+const presets = z.array(z.looseObject({ name: z.string() })).default([]);
+const presetsFile = z.object({
+  version: z.number().default(0),
+  configurePresets: presets,
+  buildPresets: presets,
+  testPresets: presets,
+});
+
+/** Writes the plan to CMakeUserPresets.json as a configure, a build and a test preset, and leaves the rest as it is. */
+export async function exportPreset(plan: BuildPlan): Promise<{ path: string; name: string }> {
+  const path = join(plan.sourceDirectory, "CMakeUserPresets.json");
+  const original = existsSync(path) ? await readFile(path, "utf8") : "";
+  const mark = original.startsWith("\ufeff") ? "\ufeff" : "";
+  let text = original.slice(mark.length).trim() ? original.slice(mark.length) : "{}\n";
+  const existing = readPresets(text, path);
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
+  const set = (where: JSONPath, value: unknown) =>
+    (text = applyEdits(text, modify(text, where, value, { formattingOptions })));
+
+  if (existing.version < VERSION) set(["version"], VERSION);
+  const name = basename(plan.buildDirectory);
+  const configuration = plan.buildType;
+  const exported = {
+    configurePresets: configurePreset(plan),
+    buildPresets: { configurePreset: name, configuration },
+    testPresets: {
+      configurePreset: name,
+      configuration,
+      output: { outputOnFailure: true },
+      execution: { noTestsAction: "error" },
+    },
+  };
+  for (const list of ["configurePresets", "buildPresets", "testPresets"] as const) {
+    const index = existing[list].findIndex((preset) => preset.name === name);
+    set([list, index], withAdditions({ name, ...exported[list] }, existing[list][index]));
+  }
+  await writeFileAtomic(path, mark + text);
+  return { path, name };
+}
+
+function readPresets(text: string, path: string) {
+  const errors: ParseError[] = [];
+  const content = presetsFile.safeParse(parse(text, errors));
+  const [error] = errors;
+  if (!error && content.success) return content.data;
+  const reason = error
+    ? `${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split("\n").length}`
+    : `"${content.error?.issues[0]?.path.join(".")}" is not as CMake expects`;
+  throw new Refusal(`${path} was left as it is, because it cannot be read: ${reason}. Correct it and export again.`);
+}
+
+/** Keeps the fields and variables that the user added to an earlier export. */
+function withAdditions(fresh: Record<string, unknown>, earlier: Record<string, unknown> = {}): Record<string, unknown> {
+  const isObject = (value: unknown): value is Record<string, unknown> =>
+    typeof value === "object" && value !== null && !Array.isArray(value);
+  const merged = Object.entries(fresh).map(([key, value]) => {
+    const before = earlier[key];
+    return [key, isObject(value) && isObject(before) ? withAdditions(value, before) : value];
+  });
+  return { ...earlier, ...Object.fromEntries(merged) };
+}
+
+function configurePreset(plan: BuildPlan) {
+  const literal = (text: string) => text.replaceAll("$", "${dollar}");
+  const literals = (values: Record<string, string | null>) =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value && literal(value)]));
+  // A directory of its own, because nothing would keep a terminal's build from running beside the editor's.
+  const directory = `${plan.buildDirectory}-preset`;
+  const environment = literals(plan.environmentChanges);
+  if (
+    environment.PATH === literal(plan.environment.PATH ?? "") &&
+    plan.environment.PATH?.startsWith(plan.install.root)
+  ) {
+    environment.PATH = `${literal(join(plan.install.root, "bin"))}:$penv{PATH}`;
+  }
+  return {
+    displayName: `${installName(plan.install)}, ${plan.targets.join(", ")}, ${plan.buildType}`,
+    generator: plan.generator,
+    binaryDir: isInside(plan.sourceDirectory, directory)
+      ? `\${sourceDir}/${literal(relative(plan.sourceDirectory, directory))}`
+      : literal(directory),
+    warnings: { unusedCli: false },
+    cacheVariables: literals(plan.cacheVariables),
+    environment,
+  };
+}

@@ -1,0 +1,39 @@
+import { relative } from "node:path";
+import type { BuildPlan } from "../plan";
+import type { Problem } from "../problems";
+import { findSubBuilds } from "./cache";
+import { readFileApi } from "./fileApi";
+import { verifyInstall } from "./install";
+import { compareTargets, readBinaries, type Binary } from "./targets";
+
+export type { Binary };
+
+export interface Verdict {
+  problems: Problem[];
+  binaries: Binary[];
+  /** Why the targets are not known for certain. */
+  doubt?: string;
+}
+
+/** Sub-builds are left out: they are configured, or corrected, only by the build. */
+export async function verifyConfiguration(plan: BuildPlan): Promise<Problem[]> {
+  return verifyInstall(plan, await readFileApi(plan.buildDirectory, plan.buildType), []);
+}
+
+export async function verifyBuild(plan: BuildPlan, partial: boolean): Promise<Verdict> {
+  const configured = await readFileApi(plan.buildDirectory, plan.buildType);
+  const subBuilds = await findSubBuilds(plan.buildDirectory);
+  const { binaries, unreadable } = await readBinaries(configured.artifacts, subBuilds);
+  const doubts = unreadable.map(
+    ({ path, reason }) => `${relative(plan.buildDirectory, path)} cannot be read: ${reason}`,
+  );
+  return {
+    binaries,
+    doubt: doubts[0] ?? (binaries.length === 0 ? "no GPU code was found in its binaries" : undefined),
+    problems: [
+      ...(await verifyInstall(plan, configured, subBuilds)),
+      ...compareTargets(plan, binaries, partial || unreadable.length > 0),
+      ...doubts.map((doubt): Problem => ({ severity: "warning", message: `GPU targets were not verified. ${doubt}.` })),
+    ],
+  };
+}

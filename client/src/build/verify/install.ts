@@ -1,0 +1,86 @@
+import { basename, dirname, isAbsolute, relative } from "node:path";
+import { belongsTo, isInside, realPath } from "../paths";
+import type { BuildPlan } from "../plan";
+import type { Problem } from "../problems";
+import { installName } from "../request";
+import { readCache } from "./cache";
+import type { Configured } from "./fileApi";
+
+/** Something of ROCm that a build uses, and where it was found. */
+interface Use {
+  kind: "package" | "library" | "compiler";
+  name: string;
+  path: string;
+}
+
+/** These packages hold only CMake functions, so nothing of them ends up in a binary. */
+const buildTools = /^(ROCM|ROCmCMakeBuildTools)$/;
+
+/** Reports each ROCm package, library and compiler that the build or a sub-build took from elsewhere. */
+export async function verifyInstall(plan: BuildPlan, configured: Configured, subBuilds: string[]): Promise<Problem[]> {
+  const uses = [...fileApiUses(plan, configured), ...cacheUses(plan, await readCache(plan.buildDirectory))];
+  const problems = report(plan, uses, "The build");
+  for (const directory of subBuilds) {
+    const cache = await readCache(directory);
+    const compiler = compilerUse(cache.get("CMAKE_HIP_COMPILER") ?? "");
+    const name = `The sub-build ${relative(plan.buildDirectory, directory)}`;
+    problems.push(...report(plan, [compiler, ...cacheUses(plan, cache)], name));
+  }
+  return problems;
+}
+
+const compilerUse = (path: string): Use => ({ kind: "compiler", name: basename(path), path });
+
+function packageUse({ rocmPackages }: BuildPlan, name = "", path: string): Use[] {
+  const known = rocmPackages.find((candidate) => candidate.toLowerCase() === name.toLowerCase());
+  return known ? [{ kind: "package", name: known, path }] : [];
+}
+
+function libraryUse({ rocmPackages }: BuildPlan, path: string): Use[] {
+  const name = /^lib([\w-]+)\.(so|a)\b/.exec(basename(path))?.[1];
+  return name && (name === "amdhip64" || rocmPackages.includes(name)) ? [{ kind: "library", name, path }] : [];
+}
+
+function fileApiUses(plan: BuildPlan, { inputs, gpuCompilers, linkFragments }: Configured): Use[] {
+  const standIn = plan.cacheVariables.CMAKE_HIP_COMPILER_ROCM_ROOT ?? plan.install.root;
+  return [
+    ...inputs
+      .filter((path) => standIn === plan.install.root || !isInside(standIn, path))
+      .flatMap((path) => packageUse(plan, /^(.+)(-config|Config)\.cmake$/.exec(basename(path))?.[1], dirname(path))),
+    ...gpuCompilers.map(compilerUse),
+    ...linkFragments.flatMap((fragment) => libraryUse(plan, fragment.replace(/^"|"$/g, ""))),
+  ];
+}
+
+function cacheUses(plan: BuildPlan, cache: Map<string, string>): Use[] {
+  return [...cache].flatMap(([name, value]) => [
+    ...packageUse(plan, /^(.+)_DIR$/.exec(name)?.[1], value),
+    ...libraryUse(plan, value),
+  ]);
+}
+
+function report(plan: BuildPlan, uses: Use[], subject: string): Problem[] {
+  const { install } = plan;
+  const isOwn = (path: string) =>
+    !isAbsolute(path) || isInside(plan.buildDirectory, path) || isInside(plan.sourceDirectory, path);
+  const foreign = new Map(
+    uses.filter(({ path }) => !isOwn(path) && !belongsTo(install, path)).map((use) => [`${use.kind} ${use.name}`, use]),
+  );
+  const namedByUser = Object.values(plan.userVariables)
+    .flatMap((value) => value.split(";"))
+    .filter(isAbsolute);
+
+  return [...foreign.values()].map(({ kind, name, path }) => {
+    const deliberate = namedByUser.some((place) => isInside(realPath(place), realPath(path)));
+    const lacked = kind === "package" && !install.cmakePackages[name];
+    const remedy = deliberate
+      ? "rocm.configureArgs asks for that."
+      : lacked
+        ? `That install has no ${name}: add it, or select another install.`
+        : "Look for a fixed path, or a version request that the selected install does not meet.";
+    return {
+      severity: deliberate || buildTools.test(name) ? "warning" : "error",
+      message: `${subject} takes the ${kind} ${name} from ${path}, not from ${installName(install)} at ${install.root}. ${remedy}`,
+    };
+  });
+}
