@@ -1,1 +1,23 @@
-export {};
+import { version } from "../../../package.json";
+import { lint } from "./lint";
+import { parseOptions, usage } from "./options";
+import { printable } from "./reporters/text";
+
+async function run(args: string[]): Promise<number> {
+  const options = parseOptions(args);
+  if (options.help || options.version) {
+    console.log(options.help ? usage : version);
+    return 0;
+  }
+  const report = await lint(options.paths, options.selection);
+  console.log(options.reporter(report));
+  return report.findings.some(({ severity }) => severity === "error" || severity === "warning") ? 1 : 0;
+}
+
+run(process.argv.slice(2)).then(
+  (status) => (process.exitCode = status),
+  (error: Error) => {
+    console.error(`rocm-lint: ${printable(error.message)}`);
+    process.exitCode = 2;
+  },
+);

@@ -1,0 +1,44 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { formatOf, formats } from "../formats";
+import type { Finding, Selection } from "../rules/rule";
+import { checkProject, withoutRepeats } from "../workspace/check";
+import { Configs } from "../workspace/config";
+import { realDisk } from "../workspace/disk";
+import type { Project } from "../workspace/project";
+import { findFiles } from "../workspace/search";
+import { Workspace } from "../workspace/workspace";
+import { entryOf, type Entry, type Report } from "./report";
+
+async function filesAt(path: string): Promise<string[]> {
+  const status = statSync(path, { throwIfNoEntry: false });
+  if (!status) throw new Error(`${path}: no such file or folder`);
+  if (status.isDirectory()) return findFiles(path);
+  if (formatOf(path)) return [resolve(path)];
+  throw new Error(`${path}: not a supported file (${formats.flatMap(({ fileNames }) => fileNames).join(", ")})`);
+}
+
+export async function lint(paths: string[], selection: Selection): Promise<Report> {
+  const configs = new Configs(realDisk);
+  const found = (await Promise.all(paths.map(filesAt))).flat();
+  const files = new Set(found.filter((file) => !configs.of(file).excludes(file)));
+  const workspace = new Workspace(realDisk);
+  const checked = new WeakSet<Project>();
+  const findings: (Finding & { entry: Entry })[] = [];
+
+  for (const file of files) {
+    const project = await workspace.projectOf(file);
+    if (!project || checked.has(project)) continue;
+    checked.add(project);
+    for (const finding of checkProject(project, selection, (path) => configs.of(path))) {
+      if (files.has(finding.span.file)) findings.push({ ...finding, entry: entryOf(project, finding) });
+    }
+    // Only a project of several files can be asked for again.
+    workspace.keepOnly(({ format }) => format.rootsOf !== undefined);
+  }
+
+  const entries = withoutRepeats(findings).map(({ entry }) => entry);
+  const byPlace = (a: Entry, b: Entry) =>
+    a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1;
+  return { files: files.size, findings: entries.sort(byPlace) };
+}

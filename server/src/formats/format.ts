@@ -1,0 +1,34 @@
+import type { Files, SourceFile } from "../languages/source";
+import type { Grammar } from "../languages/treeSitter";
+import type { Recorder, UnitHeader } from "../model/recorder";
+import type { Budget } from "../values/budget";
+import type { Flow } from "../values/flow";
+
+/** What a reader works with. */
+export interface Reading {
+  files: Files;
+  budget: Budget;
+  flow: Flow;
+  /** Starts a unit. What it holds when a limit ends the reading is still checked. */
+  startUnit(header: UnitHeader): Recorder;
+}
+
+/** A kind of file that we read. */
+export interface Format {
+  name: string;
+  /** The names of its files: exact, or `*` and an ending. */
+  fileNames: string[];
+  grammars: Grammar[];
+  /** Narrows the quick test that lets most files go unparsed; called only for text with one of ROCm's words. */
+  concernsRocm?(file: SourceFile): boolean;
+  /**
+   * The files from which evaluation may reach this one, outermost first. The first whose reading asks for the file is
+   * its project. Where none does, the file itself is read.
+   */
+  rootsOf?(path: string, files: Files): string[];
+  read(file: SourceFile, reading: Reading): void;
+  /** What starts a comment. */
+  commentMarker: string;
+  /** Where the statement that starts at `offset` ends, for an ignore comment that stands above it. */
+  statementEnd(file: SourceFile, offset: number): number;
+}

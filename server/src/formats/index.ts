@@ -1,0 +1,11 @@
+import { basename } from "node:path";
+import type { Format } from "./format";
+
+export const formats: Format[] = [];
+
+export function formatOf(path: string): Format | undefined {
+  const name = basename(path);
+  return formats.find(({ fileNames }) =>
+    fileNames.some((pattern) => (pattern.startsWith("*") ? name.endsWith(pattern.slice(1)) : name === pattern)),
+  );
+}

@@ -1,0 +1,59 @@
+import { and } from "../values/guard";
+import type { List } from "../values/lists";
+import { outline, slice, spanOf } from "../values/strings";
+import { alternatives, isPlain, type Text } from "../values/text";
+import { recordGpus } from "./gpuLists";
+import type { FlagUse, Splitter } from "./model";
+import { recordPaths } from "./paths";
+import { within, type Place, type Recorder } from "./recorder";
+import { recordLinked, recordUse } from "./uses";
+
+const targetFlag = /^(--offload-arch|--amdgpu-target|--cuda-gpu-arch)=/;
+// These also name host processors, so only a value that starts like a GPU's name is ours.
+const sharedTargetFlag = /^(-march|-mcpu|-foffload(?:-options)?=(?:amdgcn-amdhsa=)?-march)=(?=gfx)/;
+const offloadFlag = /^-(fopenmp-targets|Xopenmp-target|foffload(-options)?)=.*amdgcn/;
+const pathFlag = /^(-[ILB]|-isystem|-Wl,-rpath|--(rocm|hip)(-device-lib)?-path=)/;
+
+/** A word's forms, multiplied out only as far as is needed to see how it starts. */
+export function formsByName(word: Text): List {
+  return isPlain(word) || /^[^\uFFFC]*=/.test(outline(word)) ? [{ guard: true, value: word }] : alternatives(word);
+}
+
+/** Records the targets of a word such as --offload-arch=..., and says whether it was one. */
+export function recordTargetFlag(recorder: Recorder, word: Text, place: Place, splitBy?: Splitter): boolean {
+  const match = targetFlag.exec(outline(word)) ?? sharedTargetFlag.exec(outline(word));
+  if (!match?.[1]) return false;
+  const use = { role: "built", consumer: match[1], separators: ",", direct: true, splitBy } as const;
+  recordGpus(recorder, slice(word, match[0].length), use, place);
+  return true;
+}
+
+/** Arguments for a compiler or a linker, one word each. */
+export function recordFlags(recorder: Recorder, words: List, use: FlagUse, place: Place): void {
+  const outlines = words.map(({ value }) => outline(value));
+  const searches = (prefix: string) => outlines.filter((word) => word.startsWith(prefix)).length > 1;
+  words.forEach((word, index) => {
+    for (const form of formsByName(word.value)) {
+      recordTargetFlag(recorder, form.value, within(place, and(word.guard, form.guard)));
+    }
+    for (const { guard, value: text } of alternatives(word.value)) {
+      const here = within(place, and(word.guard, guard));
+      const flag = outline(text);
+      const fact = recorder.fact(here);
+      if (fact.guard === false) continue;
+      recorder.unit.flags.push({ ...fact, ...use, word: flag, text, previous: outlines[index - 1] });
+      if (offloadFlag.test(flag) || (targetFlag.test(flag) && /gfx/.test(flag) && isOpenMpOnly(outlines, use))) {
+        recordUse(recorder, { component: "hsa-runtime64", how: "offload", name: flag, nameSpan: spanOf(text) }, here);
+      }
+      if (flag.startsWith("-l") || /\.(a|so[.\d]*)$/.test(flag)) recordLinked(recorder, text, use.artifact, here);
+      const prefix = pathFlag.exec(flag)?.[0];
+      const spare = prefix === "-Wl,-rpath" || (prefix !== undefined && !prefix.startsWith("--") && searches(prefix));
+      if (!flag.startsWith("-D")) recordPaths(recorder, text, spare ? "spare" : "needed", here);
+    }
+  });
+}
+
+/** With -fopenmp, --offload-arch means OpenMP offload, unless the code is HIP. */
+function isOpenMpOnly(words: string[], use: FlagUse): boolean {
+  return use.language !== "HIP" && words.includes("-fopenmp") && !words.some((word) => /^(-x)?hip$/.test(word));
+}

@@ -1,0 +1,72 @@
+import { findGpu } from "../catalog/gpus";
+import { parseTargetId } from "../catalog/targetId";
+import { and, compatible } from "../values/guard";
+import { split } from "../values/lists";
+import { asString, exactSpanOf, spanOf } from "../values/strings";
+import { alternatives, somePiece, type Text } from "../values/text";
+import type { GpuEntry, GpuList, Splitter } from "./model";
+import type { Place, Recorder } from "./recorder";
+
+/** Wrong separators and stray quotes have a rule of their own, so a name is never judged with them in it. */
+const anySeparator = ";, \t\n|\"'\\";
+
+export type GpuUse = Pick<GpuList, "role" | "consumer" | "separators" | "direct" | "splitBy">;
+
+export function isRealTarget(id: string): boolean {
+  return id.startsWith("gfx") && findGpu(parseTargetId(id).processor) !== undefined;
+}
+
+export function mentionsTargets(value: Text): boolean {
+  return somePiece(value, (piece) =>
+    piece.kind === "literal" ? piece.text.includes("gfx") : piece.meaning.is === "targets",
+  );
+}
+
+function entriesOf(value: Text, { span, guard }: Required<Place>): GpuEntry[] {
+  return split(value, anySeparator).flatMap((item) =>
+    alternatives(item.value).flatMap((form) => {
+      const id = asString(form.value);
+      const own = and(item.guard, form.guard);
+      // Under a widened guard, pieces from different branches may meet here that never meet in a real build.
+      const doubtful = !exactSpanOf(form.value) && compatible(own, true) !== true;
+      const both = and(guard, own);
+      return !id || doubtful || both === false
+        ? []
+        : { id, text: form.value, span: spanOf(form.value) ?? span, guard: both };
+    }),
+  );
+}
+
+/** A value that is known to be read as GPU targets. */
+export function recordGpus(recorder: Recorder, value: Text, use: GpuUse, place: Place): void {
+  const fact = recorder.fact(place);
+  if (fact.guard !== false) recorder.unit.gpuLists.push({ ...fact, ...use, value, entries: entriesOf(value, fact) });
+}
+
+const targetVariableName = /(gpu|hip|rocm|amd|offload).*(arch|target)|gfx/i;
+
+/**
+ * Any value that may be a list of targets: every assignment, list and loop. It counts as one where most of it is
+ * real targets, or where its name says so. Items of a list are joined with ";" first.
+ */
+export function recordPossibleGpus(
+  recorder: Recorder,
+  name: string,
+  value: Text,
+  place: Place,
+  splitBy?: Splitter,
+): void {
+  if (!mentionsTargets(value)) return;
+  const fact = recorder.fact(place);
+  const entries = entriesOf(value, fact);
+  const real = entries.filter(({ id }) => isRealTarget(id)).length;
+  const allNames = entries.every(({ id }) => id.startsWith("gfx"));
+  if ((real > 0 && real * 2 >= entries.length) || (allNames && targetVariableName.test(name))) {
+    recorder.unit.gpuLists.push({ ...fact, role: "listed", consumer: name, splitBy, value, entries });
+  }
+}
+
+/** A definition of a variable or a macro, or a reference to one. `place` covers its name. */
+export function recordVariable(recorder: Recorder, name: string, value: Text, place: Place): void {
+  if (mentionsTargets(value)) recorder.unit.carriers.push({ ...recorder.fact(place), name, value });
+}

@@ -1,0 +1,93 @@
+import { findVariable } from "../catalog/variables";
+import { split } from "../values/lists";
+import type { Span } from "../values/span";
+import { outline } from "../values/strings";
+import { alternatives, type Text } from "../values/text";
+import { recordFlags } from "./flags";
+import { recordGpus, recordPossibleGpus } from "./gpuLists";
+import type { FlagUse, GpuRole, Setting, Splitter } from "./model";
+import { recordPaths } from "./paths";
+import { within, type Place, type Recorder } from "./recorder";
+import { recordUse } from "./uses";
+
+export interface Assignment {
+  name: string;
+  nameSpan?: Span;
+  value: Text;
+  scope: Setting["scope"];
+  artifact?: string;
+  /** What will cut the value at its semicolons before its consumer sees it. */
+  splitBy?: Splitter;
+  /** "filtered" where the reader knows that targets are checked against the compiler before use. */
+  role?: GpuRole;
+}
+
+const languages: Record<string, FlagUse["language"]> = { C: "C", CXX: "CXX", HIP: "HIP", HIPCC: "HIP" };
+
+/** How a variable of this name is used, where it holds flags. */
+function flagUseOf(name: string): FlagUse | undefined {
+  if (/^(CMAKE_[A-Z]+_LINKER_FLAGS(_[A-Z]+)?|LDFLAGS|LDLIBS|LIBS|LINK_FLAGS|HIPCC_LINK_FLAGS_APPEND)$/.test(name)) {
+    return { phase: "link" };
+  }
+  if (/^(CPPFLAGS|COMPILE_FLAGS)$/.test(name)) return { phase: "compile" };
+  if (/^HIP_(HIPCC|CLANG)_FLAGS$|^HIPCC_COMPILE_FLAGS_APPEND$/.test(name)) return { phase: "compile", language: "HIP" };
+  const language = /^(?:CMAKE_([A-Za-z]+)_FLAGS(?:_[A-Z]+)?|(C|CXX|HIP|HIPCC|F|FC)_?FLAGS)$/.exec(name);
+  return language ? { phase: "compile", language: languages[language[1] ?? language[2] ?? ""] ?? "other" } : undefined;
+}
+
+/** How the paths in a variable of this name are used, where that is known. */
+function pathUseOf({ name, scope }: Assignment): Parameters<typeof recordPaths>[2] | undefined {
+  if (/INSTALL|^(DESTDIR|PREFIX)$/i.test(name)) return "destination";
+  // Each of these adds to places that are searched anyway.
+  if (/^(PATH|CPATH|(LD_)?LIBRARY_PATH|(PKG_CONFIG|CMAKE_MODULE|PYTHON)_?PATH)$|RPATH$/.test(name)) return "spare";
+  if (name === "CMAKE_PREFIX_PATH") return "search";
+  const isRead = scope === "argument" || scope === "environment" || scope === "preset" || findVariable(name);
+  return isRead || /^CMAKE_\w+_COMPILER$/.test(name) ? "search" : undefined;
+}
+
+export function isCompilerVariable(name: string): boolean {
+  return /^(CMAKE_(C|CXX|HIP)_COMPILER|CC|CXX|HIPCXX)$/.test(name);
+}
+
+/** Whether a value of this variable tells a rule anything. CMake projects set thousands that do not. */
+function matters({ name, scope }: Assignment): boolean {
+  return (scope !== "variable" && scope !== "cache") || /GPU|HIP|ROCM|^CMAKE_(C|CXX)_|TARGETS|ARCH/i.test(name);
+}
+
+/** A variable, a property or an argument being given a value. Pass only what is added where a value is appended to. */
+export function recordSetting(recorder: Recorder, assignment: Assignment, place: Place): void {
+  const { name, nameSpan, value, scope, artifact, splitBy, role = "built" } = assignment;
+  if (matters(assignment)) {
+    recorder.unit.settings.push({ ...recorder.fact(place), name, nameSpan, value, scope, artifact });
+  }
+
+  const targets = findVariable(name)?.targets;
+  const flagUse = flagUseOf(name);
+  const pathUse = pathUseOf(assignment);
+  if (targets) {
+    const direct = targets.style === "language";
+    recordGpus(recorder, value, { role, consumer: name, separators: targets.separators, direct, splitBy }, place);
+  } else if (flagUse) {
+    // FindHIP's flag variables are CMake lists; the others reach a shell as they are.
+    const words = split(value, name.startsWith("HIP_") ? " \t\n;" : " \t\n");
+    recordFlags(recorder, words, { ...flagUse, artifact }, place);
+  } else {
+    recordPossibleGpus(recorder, name, value, place, splitBy);
+    if (pathUse) recordPaths(recorder, value, pathUse, place);
+  }
+  if (recorder.unit.ecosystem !== "cmake") recordWhatIsBuilt(recorder, assignment, place);
+}
+
+/** What a recipe's arguments show of the code that it builds. */
+function recordWhatIsBuilt(recorder: Recorder, { name, value }: Assignment, place: Place): void {
+  if (/^LIBOMPTARGET_AMDGCN_GFXLIST$/.test(name)) {
+    recordUse(recorder, { component: "hsa-runtime64", how: "offload", name }, place);
+  } else if (findVariable(name)?.targets?.style) {
+    recordUse(recorder, { component: "hip", how: "hip-code", name }, place);
+  } else if (isCompilerVariable(name)) {
+    for (const form of alternatives(value)) {
+      if (!/(^|\/)hipcc$/.test(outline(form.value))) continue;
+      recordUse(recorder, { component: "hip", how: "hip-code", name: "hipcc" }, within(place, form.guard));
+    }
+  }
+}

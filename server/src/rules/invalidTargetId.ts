@@ -1,0 +1,68 @@
+import { findGpu } from "../catalog/gpus";
+import { conflictBetween, parseTargetId } from "../catalog/targetId";
+import type { GpuList } from "../model/model";
+import { implies } from "../values/guard";
+import type { Problem, Rule } from "./rule";
+import { entryAt, replacing } from "./support/advice";
+
+export const invalidTargetId: Rule = {
+  code: "invalid-target-id",
+  description: `A target ID has bad syntax, sets a feature that its processor lacks, or cannot be built beside another.
+
+A feature follows a colon and ends in its sign, as in \`gfx90a:xnack+\`. In one compilation, all IDs of a processor must
+set the same features: \`gfx90a:xnack+\` goes with \`gfx90a:xnack-\`, but not with plain \`gfx90a\`.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: `set(CMAKE_HIP_ARCHITECTURES "gfx90a:xnack-;gfx1030:xnack-")`,
+    corrected: `set(CMAKE_HIP_ARCHITECTURES "gfx90a:xnack-;gfx1030")`,
+  },
+  *check(unit, { extraTargets }) {
+    for (const list of unit.gpuLists) {
+      for (const entry of list.entries) {
+        const { processor, problem } = parseTargetId(entry.id);
+        if (!problem || !findGpu(processor) || extraTargets.includes(entry.id)) continue;
+        // Outside a compiler's list, gfx90a-xnack+ and gfx90a_xnack are usual in the names of files and packages.
+        if (list.role !== "built" && !new RegExp(`^${processor}:(xnack|sram)`).test(entry.id)) continue;
+        const advice = problem.corrected ? ` Write ${problem.corrected}.` : "";
+        yield {
+          ...entryAt(entry, list),
+          severity: list.role === "built" ? "error" : "warning",
+          message: `${entry.id} is not a valid target ID: ${problem.message}.${advice}`,
+          remedies: problem.corrected ? replacing(entry.text, problem.corrected) : [],
+        };
+      }
+    }
+    for (const compilation of compilationsOf(unit.gpuLists)) yield* conflictsIn(compilation);
+  },
+};
+
+/** The lists that one compiler run gets: each variable's alone, but all the flags of one statement together. */
+function compilationsOf(lists: GpuList[]): GpuList[][] {
+  const groups = new Map<unknown, GpuList[]>();
+  for (const list of lists) {
+    const key = list.consumer.startsWith("-") ? list.span : list;
+    if (list.role === "built") groups.set(key, [...(groups.get(key) ?? []), list]);
+  }
+  return [...groups.values()];
+}
+
+function* conflictsIn(lists: GpuList[]): Iterable<Problem> {
+  const entries = lists.flatMap((list) => list.entries.map((entry) => ({ entry, list, id: parseTargetId(entry.id) })));
+  const withFeatures = entries.filter(({ id }) => id.features.size > 0);
+  for (const current of entries) {
+    for (const other of withFeatures) {
+      if (current.id.features.size > other.id.features.size || current.id.processor !== other.id.processor) continue;
+      const reason = conflictBetween(current.id, other.id);
+      const [a, b] = [current.entry.guard, other.entry.guard];
+      if (!reason || !(implies(a, b) || implies(b, a))) continue;
+      const { span, related } = entryAt(current.entry, current.list);
+      yield {
+        severity: "error",
+        span,
+        message: `${reason}.`,
+        related: [{ span: other.entry.span, message: `${other.entry.id} is built too` }, ...related],
+      };
+      break;
+    }
+  }
+}

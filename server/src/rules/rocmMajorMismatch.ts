@@ -1,0 +1,52 @@
+import { isNewerThanCatalog } from "../catalog/releases";
+import type { Claim } from "../model/model";
+import type { Rule, Severity } from "./rule";
+import { contradictionsOf, describeAccepted, describeCounterpart, isWithinMajor, locate } from "./support/claims";
+import { atReach } from "./support/scenarios";
+
+const kinds: Record<Claim["kind"], { severity: Severity; advice: string }> = {
+  abort: { severity: "error", advice: "The build stops here: use a ROCm that passes, or change the check." },
+  package: {
+    severity: "error",
+    advice: "The major version must match; it is no minimum. Drop the number and test the version afterwards.",
+  },
+  soname: { severity: "warning", advice: "Name the library without its number." },
+  path: { severity: "warning", advice: "Take the root from ROCM_PATH, or correct the version." },
+  dependency: { severity: "warning", advice: "Make the two agree." },
+};
+
+export const rocmMajorMismatch: Rule = {
+  code: "rocm-major-mismatch",
+  description: `A version guard, a requested version, a library number, a versioned path or a pin contradicts the ROCm that applies.
+
+It also fires where two such claims contradict each other and hold at the same time; alternatives in different branches do
+not. \`find_package(hip 5.7)\` is no minimum: HIP accepts only requests with its own major version.`,
+  example: {
+    file: "CMakeLists.txt",
+    rocm: "6.4.3",
+    failing: `find_package(hip 5.7 CONFIG REQUIRED)`,
+    corrected: `find_package(hip CONFIG REQUIRED)
+if(hip_VERSION VERSION_LESS 5.7)
+  message(FATAL_ERROR "HIP 5.7 or newer is needed")
+endif()`,
+  },
+  *check(unit, { scenarios }) {
+    for (const contradiction of contradictionsOf(unit.claims, scenarios)) {
+      const { claim, scenario, reach } = contradiction;
+      const isChosen = scenario && !scenario.declaration;
+      if (isWithinMajor(contradiction) && !isChosen) continue;
+      // A check that stops a build under some option or unknown condition is doing its job.
+      if (claim.kind === "abort" && reach !== "certain") continue;
+      const { severity, advice } = kinds[claim.kind];
+      // The numbers of HIP and of its library are not known for a release that the catalog lacks.
+      const isGuess = scenario && isNewerThanCatalog(scenario.rocm) && ["package", "soname"].includes(claim.kind);
+      const isMild = isGuess || claim.optional || (claim.kind === "path" && isWithinMajor(contradiction));
+      yield {
+        ...locate(contradiction),
+        severity: atReach(reach, isMild ? "information" : severity),
+        message: `${claim.subject} needs ${describeAccepted(claim)}, but ${describeCounterpart(contradiction)}. ${advice}`,
+        remedies: isChosen ? [{ intent: "select-install" }] : [],
+      };
+    }
+  },
+};

@@ -1,0 +1,61 @@
+import type { Version } from "../catalog/version";
+import type { Unit } from "../model/model";
+import type { Install } from "../protocol";
+import type { Span } from "../values/span";
+import type { Scenario } from "./support/scenarios";
+
+export const severities = ["error", "warning", "information", "hint"] as const;
+export type Severity = (typeof severities)[number];
+
+export interface Related {
+  span: Span;
+  message: string;
+}
+
+/** What would mend a finding. Each format renders the intents in its own syntax. */
+export type Remedy =
+  /** `certain` where nothing else can have been meant, so that it may be applied unseen. */
+  | { intent: "replace"; span: Span; text: string; certain?: boolean; title?: string }
+  | { intent: "depend"; component: string; neededAt: Span }
+  | { intent: "link"; artifact: Span; name: string; item: string }
+  /** Keep the semicolons of the list at `span` from splitting it. */
+  | { intent: "protect-list"; span: Span }
+  | { intent: "move-above"; statement: Span; above: Span }
+  | { intent: "allow-target"; target: string }
+  | { intent: "select-install" };
+
+/** What a rule reports. `span` is where the author must edit; `related` shows the way from there to the use. */
+export interface Problem {
+  severity: Severity;
+  span: Span;
+  message: string;
+  related?: Related[];
+  remedies?: Remedy[];
+}
+
+export interface Finding extends Problem {
+  code: string;
+}
+
+/** What the user chose to check against. */
+export interface Selection {
+  rocm?: Version;
+  /** Whether `rocm` also overrides the version that a recipe declares. */
+  upgrade?: boolean;
+  install?: Install;
+}
+
+export interface RuleContext extends Selection {
+  /** The ways in which the unit gets built, each with the ROCm that applies to it. */
+  scenarios: Scenario[];
+  extraTargets: string[];
+}
+
+export interface Rule {
+  code: string;
+  /** Its entry in the rule reference, in Markdown. The first sentence is its summary. */
+  description: string;
+  /** Shown in the reference and run by the tests: `failing` gets this finding, `corrected` gets none. */
+  example: { file: string; rocm?: Version; failing: string; corrected: string };
+  check(unit: Unit, context: RuleContext): Iterable<Problem>;
+}

@@ -1,0 +1,39 @@
+import { componentOfLibrary, componentOfTarget } from "../../catalog/components";
+import type { Artifact, Link, Unit } from "../../model/model";
+import { and, type Guard } from "../../values/guard";
+
+export interface Linked {
+  /** The artifact and those of the unit that it links, directly or not. */
+  artifacts: Artifact[];
+  /** What they link from outside the unit. Each guard covers the whole way there. */
+  outside: (Link & { name: string })[];
+  /** False where something unknown is linked, which may bring anything. */
+  complete: boolean;
+}
+
+const bringsNothing =
+  /^(Threads::Threads|OpenMP::.*|GTest::.*|(-l)?(m|dl|rt|pthread|numa|stdc\+\+(fs)?|gtest.*)|-[^l].*)$/;
+
+/** With `usageOnly`, follows just the links that hand their compile options on. */
+export function linkedBy(unit: Unit, start: Artifact, usageOnly = false): Linked {
+  const linked: Linked = { artifacts: [], outside: [], complete: true };
+  const queue: { artifact: Artifact; guard: Guard }[] = [{ artifact: start, guard: start.guard }];
+  for (const { artifact, guard: outer } of queue) {
+    if (linked.artifacts.includes(artifact)) continue;
+    linked.artifacts.push(artifact);
+    if (artifact.kind === "imported") linked.complete = false;
+    for (const link of artifact.links) {
+      const { name } = link;
+      const guard = and(outer, link.guard);
+      if (guard === false || (usageOnly && link.scope === (artifact === start ? "interface" : "private"))) continue;
+      const inside = unit.artifacts.filter((each) => each.name === name);
+      queue.push(...inside.map((each) => ({ artifact: each, guard })));
+      if (inside.length > 0) continue;
+      if (name) linked.outside.push({ ...link, name, guard });
+      if (!name || !(bringsNothing.test(name) || componentOfTarget(name) || componentOfLibrary(name))) {
+        linked.complete = false;
+      }
+    }
+  }
+  return linked;
+}

@@ -1,0 +1,64 @@
+import { firstRocmWithHip } from "../catalog/releases";
+import { nextAfter, seriesOf, versionParts, type Version } from "../catalog/version";
+import { and, eitherGuard, guardOf, not, type Guard } from "./guard";
+
+/** The subject whose version is that of ROCm. */
+export const ROCM = "rocm";
+/** The subject whose version is that of the package that a recipe builds. */
+export const PACKAGE = "package";
+
+export type Comparison = "<" | "<=" | "==" | "!=" | ">=" | ">";
+
+/** Something that whoever builds may choose: an option, a variant, a variable being set, a file being there. */
+export function setting(subject: string, byDefault?: boolean): Guard {
+  return guardOf({ kind: "setting", subject, byDefault });
+}
+
+/** A subject with one value, such as a platform: two values of it exclude each other. */
+export function equals(subject: string, value: string): Guard {
+  return guardOf({ kind: "equals", subject, value });
+}
+
+/** A condition that we cannot evaluate, equal only to one of the same name. */
+export function opaque(subject: string): Guard {
+  return guardOf({ kind: "opaque", subject });
+}
+
+export function atLeast(subject: string, version: Version): Guard {
+  return versionParts(version).some((part) => part > 0) ? guardOf({ kind: "atLeast", subject, version }) : true;
+}
+
+/** The ROCm releases whose HIP has at least this version. HIP's third number counts builds, which we cannot place. */
+export function hipAtLeast(version: Version): Guard {
+  const from = (series: Version) => {
+    const rocm = firstRocmWithHip(series);
+    return rocm === undefined ? opaque(`HIP >= ${series}`) : atLeast(ROCM, rocm);
+  };
+  const series = seriesOf(version);
+  if (!versionParts(version)[2]) return from(series);
+  return eitherGuard(opaque(`HIP >= ${version}`), from(series), from(nextAfter(series)));
+}
+
+/** Any comparison, from the guards for "at least the value" and for "above it". */
+export function compared(comparison: Comparison, reached: Guard, passed: Guard): Guard {
+  const equal = and(reached, not(passed));
+  return { "<": not(reached), "<=": not(passed), "==": equal, "!=": not(equal), ">=": reached, ">": passed }[
+    comparison
+  ];
+}
+
+/** The release after a version whose missing parts are zero: "6.4.1" for "6.4". */
+export function justAbove(version: Version): Version {
+  const [major, minor = 0, patch = 0, ...rest] = versionParts(version);
+  return nextAfter([major, minor, patch, ...rest].join("."));
+}
+
+/** A comparison in which missing parts are zero, so that 6.4.1 is above "6.4". */
+export function versionIs(subject: string, comparison: Comparison, version: Version): Guard {
+  return compared(comparison, atLeast(subject, version), atLeast(subject, justAbove(version)));
+}
+
+/** The versions that start with `prefix`: every 6.4.x for "6.4". */
+export function versionStartsWith(subject: string, prefix: Version): Guard {
+  return and(atLeast(subject, prefix), not(atLeast(subject, nextAfter(prefix))));
+}

@@ -1,0 +1,147 @@
+import { opaque } from "./conditions";
+import { and, anyOf, assuming, eitherGuard, isExact, not, type Guard, type Guarded } from "./guard";
+
+/** Joins what the two sides of a condition left in a variable; undefined is "not set". */
+export type Merge<V> = (condition: Guard, yes: V | undefined, no: V | undefined, name: string) => V | undefined;
+
+type Exit = "return" | "break" | "continue";
+const exits: Exit[] = ["return", "break", "continue"];
+
+interface Write {
+  before: unknown;
+  yes?: { value: unknown };
+}
+
+interface Branch {
+  serial: number;
+  condition: Guard;
+  outerGuard: Guard;
+  writes: Map<Variables<unknown>, Map<string, Write>>;
+}
+
+/** A scope. Writes made in a branch are merged with the other side's when the branch ends. */
+export interface Variables<V> {
+  get(name: string): V | undefined;
+  set(name: string, value: V | undefined): void;
+  names(): Iterable<string>;
+}
+
+/** The control flow of a reader: it follows both sides of every undecided condition, each under its guard. */
+export class Flow {
+  /** The condition under which the current statement runs. */
+  guard: Guard = true;
+  private readonly open: Branch[] = [];
+  private readonly scopes = new WeakMap<Variables<unknown>, { values: Map<string, unknown>; merge: Merge<unknown> }>();
+  private serial = 0;
+  private readonly exited = this.variables<Guard>((condition, yes, no) =>
+    eitherGuard(condition, yes ?? false, no ?? false),
+  );
+
+  variables<V>(merge: Merge<V>): Variables<V> {
+    const values = new Map<string, V | undefined>();
+    const born = this.serial;
+    const scope: Variables<V> = {
+      get: (name) => values.get(name),
+      names: () => [...values.keys()].filter((name) => values.get(name) !== undefined),
+      set: (name, value) => {
+        const branch = this.open.at(-1);
+        // A scope made inside the branch does not exist on its other side.
+        if (branch && branch.serial > born) {
+          const writes = branch.writes.get(scope) ?? new Map<string, Write>();
+          if (!writes.has(name)) branch.writes.set(scope, writes.set(name, { before: values.get(name) }));
+        }
+        values.set(name, value);
+      },
+    };
+    this.scopes.set(scope, { values, merge: merge as Merge<unknown> });
+    return scope;
+  }
+
+  /** A condition that equals no other. */
+  undecidable(): Guard {
+    return opaque(`#${this.serial++}`);
+  }
+
+  /** Runs the sides that can hold here. The guards of the results are relative to the current one. */
+  branch<R>(condition: Guard, yes: () => R, no: () => R): Guarded<R>[] {
+    const decided = this.decide(condition);
+    if (typeof decided === "boolean") return [{ guard: true, value: decided ? yes() : no() }];
+    const branch = this.enter(decided);
+    const ifYes = yes();
+    this.turn(branch);
+    const ifNo = no();
+    this.leave(branch);
+    return [
+      { guard: decided, value: ifYes },
+      { guard: not(decided), value: ifNo },
+    ];
+  }
+
+  when(condition: Guard, run: () => void): void {
+    this.branch(condition, run, () => {});
+  }
+
+  /** Runs statements or iterations in turn, each only where no exit has been taken. */
+  sequence<T>(items: Iterable<T>, run: (item: T) => void): void {
+    const entered: Branch[] = [];
+    for (const item of items) {
+      const going = this.decide(not(anyOf(exits.map((kind) => this.exited.get(kind) ?? false))));
+      if (going === false) break;
+      if (going !== true) entered.push(this.enter(going));
+      for (const kind of exits) this.resume(kind);
+      run(item);
+    }
+    for (const branch of entered.reverse()) {
+      this.turn(branch);
+      this.leave(branch);
+    }
+  }
+
+  /** Skips the rest of every enclosing `sequence`, up to the `resume` of that kind. */
+  exit(kind: Exit): void {
+    this.exited.set(kind, true);
+  }
+
+  /** Call after a function body ("return"), an iteration ("continue") or a loop ("break"). */
+  resume(kind: Exit): void {
+    if (this.exited.get(kind)) this.exited.set(kind, false);
+  }
+
+  private decide(condition: Guard): Guard {
+    const left = assuming(condition, this.guard);
+    return isExact(left) ? left : this.undecidable();
+  }
+
+  private enter(condition: Guard): Branch {
+    const branch: Branch = { serial: ++this.serial, condition, outerGuard: this.guard, writes: new Map() };
+    this.open.push(branch);
+    this.guard = and(this.guard, condition);
+    return branch;
+  }
+
+  /** Sets aside what the first side wrote, and starts the second. */
+  private turn(branch: Branch): void {
+    for (const { values, name, write } of this.writesOf(branch)) {
+      write.yes = { value: values.get(name) };
+      values.set(name, write.before);
+    }
+    this.guard = and(branch.outerGuard, not(branch.condition));
+  }
+
+  private leave(branch: Branch): void {
+    this.open.pop();
+    this.guard = branch.outerGuard;
+    for (const { scope, values, merge, name, write } of this.writesOf(branch)) {
+      const [yes, no] = [write.yes ? write.yes.value : write.before, values.get(name)];
+      values.set(name, write.before);
+      scope.set(name, yes === no ? yes : merge(branch.condition, yes, no, name));
+    }
+  }
+
+  private *writesOf(branch: Branch) {
+    for (const [scope, writes] of branch.writes) {
+      const state = this.scopes.get(scope);
+      if (state) for (const [name, write] of writes) yield { scope, ...state, name, write };
+    }
+  }
+}

@@ -1,0 +1,150 @@
+import { compareTests, consequence, type Test } from "./tests";
+
+/**
+ * The condition under which something holds: an ordered decision tree over tests.
+ * A tree that grows too large becomes "unknown", about which nothing is concluded.
+ */
+export type Guard = boolean | "unknown" | Decision;
+
+interface Decision {
+  test: Test;
+  yes: Guard;
+  no: Guard;
+  size: number;
+  exact: boolean;
+}
+
+export interface Guarded<T> {
+  guard: Guard;
+  value: T;
+}
+
+const largestTree = 96;
+
+export function isDecision(guard: Guard): guard is Decision {
+  return typeof guard === "object";
+}
+
+/** Whether no part of it was widened to unknown. */
+export function isExact(guard: Guard): boolean {
+  return isDecision(guard) ? guard.exact : guard !== "unknown";
+}
+
+export function guardOf(test: Test): Guard {
+  return { test, yes: true, no: false, size: 1, exact: true };
+}
+
+export function sameGuard(a: Guard, b: Guard): boolean {
+  if (a === b) return true;
+  if (!isDecision(a) || !isDecision(b) || a.size !== b.size) return false;
+  return compareTests(a.test, b.test) === 0 && sameGuard(a.yes, b.yes) && sameGuard(a.no, b.no);
+}
+
+/** What is left of a guard once a test that comes before all of its own is answered. */
+function given(guard: Guard, test: Test, answer: boolean): Guard {
+  while (isDecision(guard)) {
+    const next = consequence(test, answer, guard.test);
+    if (next === undefined) break;
+    guard = next ? guard.yes : guard.no;
+  }
+  return guard;
+}
+
+function decision(test: Test, yes: Guard, no: Guard): Guard {
+  if (sameGuard(given(yes, test, false), no)) return yes;
+  if (sameGuard(given(no, test, true), yes)) return no;
+  const size = 1 + (isDecision(yes) ? yes.size : 0) + (isDecision(no) ? no.size : 0);
+  return size > largestTree ? "unknown" : { test, yes, no, size, exact: isExact(yes) && isExact(no) };
+}
+
+function firstTest(a: Guard, b: Guard): Test | undefined {
+  if (!isDecision(a)) return isDecision(b) ? b.test : undefined;
+  return isDecision(b) && compareTests(b.test, a.test) < 0 ? b.test : a.test;
+}
+
+/** "and" when `decisive` is false, "or" when it is true. */
+function combine(a: Guard, b: Guard, decisive: boolean): Guard {
+  if (a === decisive || b === decisive) return decisive;
+  if (a === !decisive || a === b) return b;
+  if (b === !decisive) return a;
+  const test = firstTest(a, b);
+  if (!test) return "unknown";
+  return decision(
+    test,
+    combine(given(a, test, true), given(b, test, true), decisive),
+    combine(given(a, test, false), given(b, test, false), decisive),
+  );
+}
+
+export function and(a: Guard, b: Guard): Guard {
+  return combine(a, b, false);
+}
+
+export function or(a: Guard, b: Guard): Guard {
+  return combine(a, b, true);
+}
+
+export function allOf(guards: readonly Guard[]): Guard {
+  return guards.reduce(and, true);
+}
+
+export function anyOf(guards: readonly Guard[]): Guard {
+  return guards.reduce(or, false);
+}
+
+export function not(guard: Guard): Guard {
+  if (isDecision(guard)) return { ...guard, yes: not(guard.yes), no: not(guard.no) };
+  return guard === "unknown" ? guard : !guard;
+}
+
+export function eitherGuard(condition: Guard, yes: Guard, no: Guard): Guard {
+  return sameGuard(yes, no) ? yes : or(and(condition, yes), and(not(condition), no));
+}
+
+/** A simpler guard that agrees with `guard` wherever `assumption` holds. */
+export function assuming(guard: Guard, assumption: Guard): Guard {
+  if (!isDecision(guard) || !isDecision(assumption)) return guard;
+  const test = firstTest(guard, assumption) ?? guard.test;
+  const [yes, no] = [given(guard, test, true), given(guard, test, false)];
+  const [ifYes, ifNo] = [given(assumption, test, true), given(assumption, test, false)];
+  if (ifYes === false) return assuming(no, ifNo);
+  if (ifNo === false) return assuming(yes, ifYes);
+  if (yes === no) return assuming(yes, or(ifYes, ifNo));
+  return decision(test, assuming(yes, ifYes), assuming(no, ifNo));
+}
+
+function canBeTrue(guard: Guard): boolean {
+  return isDecision(guard) ? canBeTrue(guard.yes) || canBeTrue(guard.no) : guard === true;
+}
+
+/** Whether both can hold at once; undefined when that is unknown. */
+export function compatible(a: Guard, b: Guard): boolean | undefined {
+  const both = and(a, b);
+  return both === false ? false : canBeTrue(both) || undefined;
+}
+
+/** Whether `b` holds wherever `a` does; undefined when that is unknown. */
+export function implies(a: Guard, b: Guard): boolean | undefined {
+  const counterexample = compatible(a, not(b));
+  return counterexample === undefined ? undefined : !counterexample;
+}
+
+export function testsOf(guard: Guard): Test[] {
+  return isDecision(guard) ? [guard.test, ...testsOf(guard.yes), ...testsOf(guard.no)] : [];
+}
+
+/** The guard with each test that `forget` picks answered whichever way lets it hold. */
+export function forgetting(guard: Guard, forget: (test: Test) => boolean): Guard {
+  if (!isDecision(guard)) return guard;
+  const [yes, no] = [forgetting(guard.yes, forget), forgetting(guard.no, forget)];
+  return forget(guard.test) ? or(yes, no) : decision(guard.test, yes, no);
+}
+
+/** The items that can hold under `guard`, each narrowed to it. */
+export function under<T>(guard: Guard, items: readonly Guarded<T>[]): Guarded<T>[] {
+  return items.map((item) => ({ ...item, guard: and(guard, item.guard) })).filter((item) => item.guard !== false);
+}
+
+export function always<T>(value: T): Guarded<T> {
+  return { guard: true, value };
+}

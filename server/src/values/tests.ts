@@ -1,0 +1,30 @@
+import { compareVersions, type Version } from "../catalog/version";
+
+/** One yes-or-no question that evaluation cannot answer. */
+export type Test =
+  | { kind: "atLeast"; subject: string; version: Version }
+  | { kind: "equals"; subject: string; value: string }
+  | { kind: "setting"; subject: string; byDefault?: boolean }
+  | { kind: "opaque"; subject: string };
+
+function compareStrings(a: string, b: string): number {
+  return a === b ? 0 : a < b ? -1 : 1;
+}
+
+/** A total order that keeps the tests of one subject together, versions ascending. */
+export function compareTests(a: Test, b: Test): number {
+  if (a === b) return 0;
+  const order = compareStrings(a.subject, b.subject) || compareStrings(a.kind, b.kind);
+  if (order !== 0) return order;
+  if (a.kind === "atLeast" && b.kind === "atLeast") return compareVersions(a.version, b.version);
+  if (a.kind === "equals" && b.kind === "equals") return compareStrings(a.value, b.value);
+  return 0;
+}
+
+/** What `known` having the given answer tells of a test that does not come before it. */
+export function consequence(known: Test, answer: boolean, later: Test): boolean | undefined {
+  if (known.subject !== later.subject || known.kind !== later.kind) return undefined;
+  if (compareTests(known, later) === 0) return answer;
+  const excluded = known.kind === "atLeast" ? !answer : answer;
+  return excluded ? false : undefined;
+}

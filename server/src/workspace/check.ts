@@ -1,0 +1,49 @@
+import type { Unit } from "../model/model";
+import { rules } from "../rules";
+import { severities, type Finding, type Selection } from "../rules/rule";
+import { scenariosOf } from "../rules/support/scenarios";
+import { spanKey } from "../values/span";
+import type { Config } from "./config";
+import { isIgnored } from "./ignoreComments";
+import { faultNotice } from "./notices";
+import type { Project } from "./project";
+
+function checkUnit(unit: Unit, chosen: Selection, config: Config): Finding[] {
+  const selection = { ...chosen, rocm: chosen.rocm ?? chosen.install?.rocmVersion ?? config.rocm };
+  const context = { ...selection, scenarios: scenariosOf(unit, selection), extraTargets: config.extraTargets ?? [] };
+  return rules.flatMap((rule) => {
+    if (config.rules?.[rule.code] === "off") return [];
+    try {
+      return Array.from(rule.check(unit, context), (problem) => ({ ...problem, code: rule.code }));
+    } catch (error) {
+      return faultNotice(error, unit.span, `The rule ${rule.code}`);
+    }
+  });
+}
+
+/** A finding that is reached in several ways appears once, at its most severe. */
+export function withoutRepeats<T extends Finding>(findings: T[]): T[] {
+  const kept = new Map<string, T>();
+  for (const finding of findings) {
+    const key = `${finding.code} ${spanKey(finding.span)}`;
+    const twin = kept.get(key);
+    if (!twin || severities.indexOf(finding.severity) < severities.indexOf(twin.severity)) kept.set(key, finding);
+  }
+  return [...kept.values()];
+}
+
+/** The findings in all files of a project, each file by its own config. */
+export function checkProject(project: Project, selection: Selection, configOf: (file: string) => Config): Finding[] {
+  const { sources } = project.files;
+  const configs = new Set([...sources.keys()].map(configOf));
+  const findings = [...configs].flatMap((config) =>
+    [...project.notices, ...project.units.flatMap((unit) => checkUnit(unit, selection, config))].flatMap((finding) => {
+      const { code, span } = finding;
+      const source = sources.get(span.file);
+      const severity = config.rules?.[code] ?? finding.severity;
+      if (!source || configOf(span.file) !== config || severity === "off") return [];
+      return config.excludes(span.file) || isIgnored(source, code, span.start) ? [] : { ...finding, severity };
+    }),
+  );
+  return withoutRepeats(findings);
+}

@@ -1,0 +1,25 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+
+/** Where files come from: the real disk, the editor's unsaved text over it, or a test's memory. */
+export interface Disk {
+  /** Undefined for what is missing, is no regular file, or is larger than `maxBytes`. Throws what else goes wrong. */
+  read(path: string, maxBytes?: number): string | undefined;
+  exists(path: string): boolean;
+  list(directory: string): string[];
+}
+
+const decoder = new TextDecoder();
+
+export const realDisk: Disk = {
+  read(path, maxBytes = Infinity) {
+    const status = statSync(path, { throwIfNoEntry: false });
+    return status?.isFile() && status.size <= maxBytes ? decoder.decode(readFileSync(path)) : undefined;
+  },
+  exists: existsSync,
+  list: (directory) => readdirSync(directory).sort(),
+};
+
+/** Every reader sees "\n" line ends. Lines and columns stay as they were. */
+export function normalised(text: string): string {
+  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
