@@ -1,0 +1,140 @@
+import { explain } from "../build";
+import { googleTestCases, type GoogleTestCase } from "./googleTest";
+import type { Test } from "./listing";
+import { findMissingDevice } from "./missingDevice";
+import { isGpuResource } from "./resources";
+import type { Report } from "./transcript";
+
+/** An errored test could not be run; a skipped one did not run for a reason that is no fault of the project's. */
+export type Verdict =
+  | { state: "passed" }
+  | { state: "failed" | "errored"; reason: string }
+  | { state: "skipped"; reason: string; lacksGpu?: boolean };
+
+export interface Evidence {
+  test: Test;
+  report: Report;
+  /** The test's output without colours, with the HIP calls that were refused among it. */
+  lines: string[];
+  /** Whether the test is known to have had no GPU. */
+  gpuAbsent: boolean;
+  /** The verdicts on the tests that it depends on. */
+  prerequisites: Verdict[];
+}
+
+const crashes: Record<string, string> = {
+  SegFault: "segmentation fault (SIGSEGV)",
+  Illegal: "illegal instruction (SIGILL)",
+  Numerical: "arithmetic error (SIGFPE)",
+  Interrupt: "interrupted (SIGINT)",
+  "Subprocess aborted": "aborted (SIGABRT)",
+  "Subprocess killed": "killed (SIGKILL), as happens when memory runs out",
+  "Subprocess terminated": "terminated (SIGTERM)",
+};
+
+/** Failures that come before the code under test, and so are never the failure that WILL_FAIL expects. */
+const obstacles =
+  /hipErrorNoBinaryForGpu|hipErrorInvalidDeviceFunction|no kernel image is available|invalid device function|TensileLibrary.*for GPU arch|error while loading shared libraries/;
+
+const ranNothing = /\] 0 tests from 0 test (suites|cases) ran|^No tests ran$|^No test cases matched/;
+
+const lacksGpu = (reason: string): Verdict => ({ state: "skipped", reason, lacksGpu: true });
+
+/** CTest judges by exit status and patterns alone. This also asks whether the test really ran. */
+export function judge(evidence: Evidence): Verdict {
+  switch (evidence.report.status) {
+    case "passed":
+      return evidence.test.willFail ? judgeExpectedFailure(evidence) : judgePass(evidence);
+    case "failed":
+    case "crashed":
+      return judgeFailure(evidence);
+    case "timeout":
+      return { state: "failed", reason: `Timed out after ${Math.round(evidence.report.seconds)} s.` };
+    case "skipped":
+      return skippedItself(evidence);
+    case "disabled":
+      return { state: "skipped", reason: "The test is disabled." };
+    case "notRun":
+      return judgeNotRun(evidence);
+  }
+}
+
+function judgePass(evidence: Evidence): Verdict {
+  const { lines, gpuAbsent } = evidence;
+  const cases = googleTestCases(lines);
+  if (cases.length > 0 && cases.every(({ outcome }) => outcome === "SKIPPED")) return skippedItself(evidence);
+  if (cases.length === 0 && lines.some((line) => ranNothing.test(line))) {
+    return { state: "skipped", reason: "The program ran no test case." };
+  }
+  // A suite's main() may look for a GPU that its host cases never use.
+  const inCases = cases.length > 0 ? cases.flatMap((each) => each.lines) : lines;
+  const sign = gpuAbsent && findMissingDevice(inCases, gpuAbsent);
+  return sign
+    ? lacksGpu(`No GPU: it exited with success, but its GPU code did not run (${sign}).`)
+    : { state: "passed" };
+}
+
+function judgeExpectedFailure({ test, lines, gpuAbsent }: Evidence): Verdict {
+  const sign = findMissingDevice(lines, gpuAbsent);
+  if (sign) return lacksGpu(`No GPU: it is expected to fail, but it failed for lack of a device (${sign}).`);
+  const obstacle = findObstacle(lines);
+  if (obstacle) return { state: "errored", reason: obstacle };
+  if (gpuAbsent && test.labels.some((label) => /^(gpu|hip|hsa|rocm)/i.test(label))) {
+    return lacksGpu("No GPU: it is labelled as a GPU test and expected to fail, so its failure here shows nothing.");
+  }
+  return { state: "passed" };
+}
+
+function judgeFailure({ test, report, lines, gpuAbsent }: Evidence): Verdict {
+  const sign = findMissingDevice(lines, gpuAbsent);
+  const failsOnHost = (each: GoogleTestCase) => each.outcome === "FAILED" && !findMissingDevice(each.lines, gpuAbsent);
+  if (sign && gpuAbsent && !googleTestCases(lines).some(failsOnHost)) return lacksGpu(`No GPU: ${sign}`);
+
+  const obstacle = findObstacle(lines);
+  if (obstacle) return { state: "errored", reason: obstacle };
+
+  const reasons = [describeFailure(test, report)];
+  if (sign && gpuAbsent) reasons.push("There is no GPU, but a case that asked for none failed too.");
+  if (sign && !gpuAbsent) {
+    reasons.push("The runtime found no GPU. Check access to /dev/kfd (the render group) and the choice of devices.");
+  }
+  return { state: "failed", reason: reasons.join(" ") };
+}
+
+function describeFailure(test: Test, { status, detail }: Report): string {
+  if (status === "crashed") return `Crashed: ${crashes[detail] ?? detail}.`;
+  if (detail) return detail;
+  return test.willFail ? "It is expected to fail (WILL_FAIL), but it succeeded." : "Exited with a failure status.";
+}
+
+function findObstacle(lines: string[]): string | undefined {
+  const line = lines.find((each) => obstacles.test(each))?.trim();
+  const known = line && explain(line);
+  return known ? `${known.cause} ${known.remedy}\n${line}` : line;
+}
+
+function skippedItself({ lines, gpuAbsent }: Evidence): Verdict {
+  const sign = findMissingDevice(lines, gpuAbsent);
+  return sign ? lacksGpu(`No GPU: ${sign}`) : { state: "skipped", reason: "The test skipped itself." };
+}
+
+function judgeNotRun({ test, report: { detail }, gpuAbsent, prerequisites }: Evidence): Verdict {
+  const program = /^Unable to find executable: (.*)$/m.exec(detail)?.[1];
+  if (program) return { state: "errored", reason: `The test's program does not exist: ${program}` };
+
+  const resource = /Test requested resources of type '(\w+)'/.exec(detail)?.[1];
+  if (resource && isGpuResource(resource)) {
+    const count = test.resources.filter(({ type }) => type === resource).length;
+    const need = `RESOURCE_GROUPS asks for ${count} of "${resource}"`;
+    return lacksGpu(gpuAbsent ? `No GPU: ${need}.` : `Too few GPUs: ${need}.`);
+  }
+
+  const setups = /^Failed test dependencies: (.*)$/m.exec(detail)?.[1];
+  if (setups) {
+    const unmet = prerequisites.filter(({ state }) => state !== "passed");
+    return unmet.length > 0 && unmet.every((verdict) => verdict.state === "skipped" && verdict.lacksGpu)
+      ? lacksGpu(`No GPU: its fixture could not be set up (${setups}).`)
+      : { state: "errored", reason: `Not run, because the setup of its fixture failed: ${setups}` };
+  }
+  return { state: "errored", reason: `CTest could not run it. ${detail}`.trim() };
+}

@@ -1,0 +1,85 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { describeWith } from "../support/needs";
+import { slurmNeeds, startSlurm } from "./slurm";
+import { isAlive, run, scriptProject, start, systemCMake } from "./support";
+
+const patiently = { timeout: 90_000, interval: 200 };
+
+describeWith("any launcher", { cmake: systemCMake, Linux: process.platform === "linux" }, () => {
+  it("is a prefix of CTest's command, whose words stay text", async () => {
+    const build = await scriptProject(`shell(a "printenv WORD")`);
+    const { output, verdicts } = await run(build, { launcher: ["env", "WORD=$(echo) 'a b'"] });
+    expect(output.a).toEqual(["$(echo) 'a b'"]);
+    expect(verdicts.a.state).toBe("passed");
+  });
+
+  it.each([
+    [["no-such-launcher"], /no-such-launcher .*rocm\.test\.launcher/],
+    [["true"], /true ended without showing CTest's output/],
+    [["false"], /false refused the job/],
+  ])("%j passes no test", async (launcher, reason) => {
+    const { verdicts } = await run(await scriptProject("shell(a true)"), { launcher });
+    expect(verdicts.a).toEqual({ state: "errored", reason: expect.stringMatching(reason) });
+  });
+});
+
+describeWith("tests through Slurm", { cmake: systemCMake, ...slurmNeeds }, () => {
+  let slurm;
+  beforeAll(async () => (slurm = await startSlurm()));
+  afterAll(() => slurm?.stop());
+  const project = (body) => scriptProject(body, { environment: slurm.env });
+
+  it("run in one job", async () => {
+    const build = await project(`shell(a "printenv SLURM_JOB_ID")\nshell(b "printenv SLURM_JOB_ID && false")`);
+    const { verdicts, output, events, problem } = await run(build, { launcher: ["srun", "--partition=gpu"] });
+    expect(verdicts).toMatchObject({ a: { state: "passed" }, b: { state: "failed" } });
+    expect(output).toMatchObject({ a: [expect.stringMatching(/^\d+$/)], b: output.a });
+    expect(events.slice(-3)).toEqual(["job started", "started a", "started b"]);
+    expect(problem).toBeUndefined();
+  });
+
+  it("are errors, with Slurm's words, when it refuses the job", async () => {
+    const { verdicts, problem } = await run(await project("shell(a true)"), { launcher: ["srun", "--partition=nope"] });
+    expect(problem).toMatch(/^srun refused the job: .*Invalid partition name/s);
+    expect(verdicts.a).toEqual({ state: "errored", reason: problem });
+  });
+
+  it("fail if they fail in any task of the job", async () => {
+    const build = await project(`shell(a "test $SLURM_PROCID = 1 && sleep 1")`);
+    expect((await run(build, { launcher: ["srun", "--ntasks=2"] })).verdicts.a.state).toBe("failed");
+  });
+
+  it("show a queued job, and take it off the queue when cancelled", async () => {
+    const { seen, finished, cancel } = start(await project("shell(a true)"), { launcher: ["srun", "-p", "closed"] });
+    await expect.poll(() => seen.events, patiently).toEqual([expect.stringMatching(/^queued \d+$/)]);
+    expect(await slurm.jobs()).toContain("PENDING");
+    cancel();
+    expect((await finished).verdicts.a).toEqual({ state: "skipped", reason: "Cancelled." });
+    await expect.poll(slurm.jobs, patiently).toBe("");
+  });
+
+  async function startLongJob() {
+    const build = await project(`shell(a "echo $$ && echo $SLURM_JOB_ID && exec sleep 600")`);
+    const running = start(build, { launcher: ["srun"] });
+    await expect.poll(() => running.seen.output.a, patiently).toHaveLength(2);
+    const [pid, job] = running.seen.output.a;
+    return { ...running, pid, job };
+  }
+
+  it("end a running job and its processes when cancelled", async () => {
+    const { finished, cancel, pid } = await startLongJob();
+    expect([await slurm.jobs(), isAlive(pid)]).toEqual(["RUNNING", true]);
+    cancel();
+    expect((await finished).verdicts.a).toEqual({ state: "skipped", reason: "Cancelled." });
+    await expect.poll(async () => [await slurm.jobs(), isAlive(pid)], patiently).toEqual(["", false]);
+  });
+
+  it("do not pass when the scheduler ends the job", async () => {
+    const { finished, job } = await startLongJob();
+    await slurm.cancel(job);
+    expect((await finished).verdicts.a).toEqual({
+      state: "errored",
+      reason: expect.stringMatching(/ended early.*CANCELLED/s),
+    });
+  });
+});
