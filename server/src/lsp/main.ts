@@ -1,7 +1,27 @@
-import { createConnection } from "vscode-languageserver/node";
+import { createConnection, ErrorCodes, ResponseError, type ServerCapabilities } from "vscode-languageserver/node";
+import { version } from "../../../package.json";
+import { checking } from "./checking";
+import { describeProject } from "./describeProject";
 import { registerMachineRequests } from "./machineRequests";
+import { pathOf, Session, type Feature } from "./session";
+
+const features: Feature[] = [checking, describeProject];
 
 const connection = createConnection();
-connection.onInitialize(() => ({ capabilities: {} }));
 registerMachineRequests(connection);
+
+connection.onInitialize(({ capabilities: client, workspaceFolders, rootUri, initializationOptions }) => {
+  const uris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
+  const session = new Session(connection, client, new Set(uris.flatMap((uri) => pathOf(uri) ?? [])));
+  session.settings.changed(initializationOptions?.rocm);
+  const capabilities: ServerCapabilities = Object.assign({}, ...features.map((feature) => feature(session)));
+
+  connection.onExecuteCommand(({ command, arguments: args = [] }) => {
+    const run = session.commands.get(command);
+    return run ? run(...args) : new ResponseError(ErrorCodes.InvalidParams, `Unknown command ${command}`);
+  });
+  capabilities.executeCommandProvider = { commands: [...session.commands.keys()] };
+  return { capabilities, serverInfo: { name: "rocm-language-server", version } };
+});
+
 connection.listen();

@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
 import type { Format } from "../formats/format";
 import type { Files, SourceFile } from "../languages/source";
 import type { Unit } from "../model/model";
@@ -44,8 +44,10 @@ export class Snapshot implements Files {
     return attempt(() => this.disk.list(directory)) ?? [];
   }
 
-  dependsOn(path: string): boolean {
-    return this.asked.has(path) || this.listed.has(dirname(path));
+  dependsOn(path: string, mayBeFolder: boolean): boolean {
+    if (this.sources.has(path) || this.asked.has(path) || this.listed.has(dirname(path))) return true;
+    const isInside = (other: string) => (other + sep).startsWith(path + sep);
+    return mayBeFolder && [...this.sources.keys(), ...this.asked, ...this.listed].some(isInside);
   }
 
   /** Lets go of the earlier evaluation's files. */

@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { formatOf } from "../formats";
 import type { Format } from "../formats/format";
 import type { SourceFile } from "../languages/source";
@@ -36,14 +37,23 @@ export class Workspace {
     return this.evaluated(root, format);
   }
 
-  /** A file was edited, made or removed. */
-  changed(path: string): void {
+  isCurrent(project: Project): boolean {
+    return this.projects.get(project.root.path) === project;
+  }
+
+  /** A file was edited, or a file or a folder was made or removed. Says whether that outdates a project. */
+  changed(path: string, mayBeFolder = false): boolean {
+    const before = this.projects.size;
     for (const [root, { files }] of this.projects) {
-      if (root !== path && !files.dependsOn(path)) continue;
+      if (!files.dependsOn(path, mayBeFolder)) continue;
       this.projects.delete(root);
       this.reusable.set(root, new Map(files.sources));
     }
-    for (const sources of this.reusable.values()) sources.delete(path);
+    for (const sources of this.reusable.values()) {
+      sources.delete(path);
+      if (mayBeFolder) for (const file of sources.keys()) if (file.startsWith(path + sep)) sources.delete(file);
+    }
+    return this.projects.size < before;
   }
 
   /** Frees the projects that `wanted` rejects. */

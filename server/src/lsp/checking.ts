@@ -1,0 +1,79 @@
+import { basename } from "node:path";
+import { DidChangeWatchedFilesNotification, FileChangeType, TextDocumentSyncKind } from "vscode-languageserver";
+import { formatOf } from "../formats";
+import { configName } from "../workspace/config";
+import { checkWorkspace, checkWorkspaceCommand } from "./checkWorkspace";
+import { Publisher } from "./publisher";
+import { pathOf, type Feature } from "./session";
+
+/** Long enough to gather a burst of keys or file events, short enough not to be noticed. */
+const debounceMilliseconds = Number(process.env.ROCM_DEBOUNCE_MS ?? 120);
+
+/** Publishes diagnostics, and again after each change of a document, a file, a config or the settings. */
+export const checking: Feature = (session) => {
+  const { connection, documents, workspace } = session;
+  const publisher = new Publisher(session);
+  let timer: NodeJS.Timeout | undefined;
+
+  function refreshSoon(): void {
+    publisher.abandon();
+    clearTimeout(timer);
+    const refresh = () => publisher.refresh().catch((error) => connection.console.error(String(error)));
+    timer = setTimeout(refresh, debounceMilliseconds);
+  }
+
+  function changed(path: string, madeOrRemoved = false): void {
+    const isConfig = basename(path) === configName;
+    const isRead = formatOf(path) !== undefined;
+    if (isConfig) session.forgetFindings();
+    if (isRead) publisher.reassign(madeOrRemoved ? undefined : path);
+    if (workspace.changed(path, madeOrRemoved) || isConfig || isRead) refreshSoon();
+  }
+
+  function settingsChanged(pushed?: unknown): void {
+    session.settings.changed(pushed);
+    session.forgetFindings();
+    refreshSoon();
+  }
+
+  documents.onDidChangeContent(({ document }) => {
+    const path = pathOf(document.uri);
+    if (!path) return;
+    session.open.set(path, document);
+    changed(path);
+  });
+  documents.onDidClose(({ document }) => {
+    const path = pathOf(document.uri);
+    if (path && session.open.delete(path)) changed(path);
+  });
+  documents.listen(connection);
+
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    for (const { uri, type } of changes) {
+      const path = pathOf(uri);
+      if (path) changed(path, type !== FileChangeType.Changed);
+    }
+  });
+  connection.onDidChangeConfiguration(({ settings }) => settingsChanged(settings?.rocm));
+  connection.onInitialized(() => {
+    const { didChangeWatchedFiles, workspaceFolders } = session.client.workspace ?? {};
+    // A project may read any file: an included script, a C++ source, a whole folder.
+    const watchers = [{ globPattern: "**/*" }];
+    if (didChangeWatchedFiles?.dynamicRegistration) {
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
+    }
+    if (!workspaceFolders) return;
+    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+      for (const folder of removed.flatMap(({ uri }) => pathOf(uri) ?? [])) session.folders.delete(folder);
+      for (const folder of added.flatMap(({ uri }) => pathOf(uri) ?? [])) session.folders.add(folder);
+      if (removed.length > 0) publisher.checked.clear();
+      settingsChanged();
+    });
+  });
+  session.commands.set(checkWorkspaceCommand, () => checkWorkspace(session, publisher));
+
+  return {
+    textDocumentSync: TextDocumentSyncKind.Incremental,
+    workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+  };
+};

@@ -1,0 +1,57 @@
+import { resolve, sep } from "node:path";
+import type { Connection } from "vscode-languageserver";
+import { URI } from "vscode-uri";
+import * as z from "zod/mini";
+import { describeInstall } from "../install/describe";
+import type { Selection } from "../rules/rule";
+
+/** The part of the `rocm` section that the server reads. A value of the wrong type counts as unset. */
+const schema = z.catch(z.object({ installPath: z.catch(z.string(), "") }), { installPath: "" });
+
+export type Settings = z.infer<typeof schema>;
+
+/** The `rocm` settings of each workspace folder, asked for once until they change. */
+export class SettingsStore {
+  private readonly byFolder = new Map<string | undefined, Promise<{ settings: Settings; selection: Selection }>>();
+  private pushed: unknown;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly canPull: boolean,
+    private readonly folders: Set<string>,
+  ) {}
+
+  /** `pushed` is the section as sent by an editor that cannot be asked for it. */
+  changed(pushed: unknown = this.pushed): void {
+    this.pushed = pushed;
+    this.byFolder.clear();
+  }
+
+  async settingsFor(path: string): Promise<Settings> {
+    return (await this.entryFor(path)).settings;
+  }
+
+  async selectionFor(path: string): Promise<Selection> {
+    return (await this.entryFor(path)).selection;
+  }
+
+  private entryFor(path: string) {
+    const [folder] = [...this.folders]
+      .filter((each) => path.startsWith(each + sep))
+      .sort((a, b) => b.length - a.length);
+    const entry = this.byFolder.get(folder) ?? this.load(folder);
+    this.byFolder.set(folder, entry);
+    return entry;
+  }
+
+  private async load(folder: string | undefined) {
+    const item = { section: "rocm", scopeUri: folder && URI.file(folder).toString() };
+    const pulled: unknown = this.canPull ? await this.connection.workspace.getConfiguration(item) : undefined;
+    const settings = schema.parse(pulled ?? this.pushed);
+    const install = settings.installPath ? describeInstall(resolve(folder ?? "", settings.installPath)) : undefined;
+    if (settings.installPath && !install) {
+      this.connection.console.warn(`rocm.installPath: ${settings.installPath} is not a ROCm install`);
+    }
+    return { settings, selection: { install } };
+  }
+}
