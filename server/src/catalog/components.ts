@@ -25,12 +25,15 @@ export interface Component {
   versionScheme?: "hip" | "rocm" | "llvm" | "own";
   /** How its CMake package compares a requested version. */
   versionCompatibility?: "SameMajorVersion" | "SameMinorVersion" | "AnyNewerVersion";
+  /** Its own version, by ROCm release or series. */
   versionByRocm?: Partial<Record<Version, Version>>;
   /** Absent when it is older than the catalog, or not known. */
   firstRocm?: Version;
   lastRocm?: Version;
   /** What its CMake package always finds. Absent when not checked. */
   findDependencies?: string[];
+  /** What its CMake package finds only in some releases. */
+  mayFind?: string[];
   /** What it is built on in some release or packaging, and so may bring along. */
   mayBring?: string[];
   /** The package to build against comes first. */
@@ -89,10 +92,14 @@ export function componentsOfPackage(ecosystem: Ecosystem, name: string): Compone
   for (const candidate of [name, withoutSuffixes(name)]) {
     const held = byPackage.get(`${ecosystem} ${candidate}`);
     if (held) return held;
-    const meta = metaPackages.find((each) => each.ecosystems.includes(ecosystem) && each.names.includes(candidate));
+    const meta = findMetaPackage(ecosystem, candidate);
     if (meta) return meta.components.flatMap((id) => findComponent(id) ?? []);
   }
   return [];
+}
+
+function findMetaPackage(ecosystem: Ecosystem, name: string): { components: string[] } | undefined {
+  return metaPackages.find((each) => each.ecosystems.includes(ecosystem) && each.names.includes(name));
 }
 
 /** Side-by-side packages carry a release or a GPU: rocm-hip-sdk7.0.2, rocblas7.2-devel, amdrocm-blas7.14-gfx94x. */
@@ -119,15 +126,11 @@ export function broughtAlong(id: string, via: "cmake" | Ecosystem): { id: string
   const possibly = (component: Component): string[] => [
     ...surely(component),
     ...(component.findDependencies ?? []),
-    ...(via === "cmake" && component.findDependencies ? [] : (component.mayBring ?? [])),
-    ...(via === "cmake" ? (sometimesFound[component.id] ?? []) : []),
+    ...((via === "cmake" && component.findDependencies ? component.mayFind : component.mayBring) ?? []),
   ];
   const certain = reachable(id, surely);
   return [...reachable(id, possibly)].map((other) => ({ id: other, certain: certain.has(other) }));
 }
-
-/** CMake packages whose dependencies differ between releases. */
-const sometimesFound: Record<string, string[]> = { hipblaslt: ["hip", "hipblas"], hiprand: ["rocrand"] };
 
 function reachable(start: string, next: (component: Component) => string[]): Set<string> {
   const seen = new Set([start]);
@@ -150,20 +153,16 @@ const numberedOtherwise: Partial<Record<Ecosystem, string[]>> = {
   gentoo: [],
   conda: [],
   nix: ["llvm"],
-  guix: ["llvm"],
+  guix: ["amd_smi"],
 };
 
 /** Whether the package's version is the number of the ROCm release that it comes from. */
 export function followsRocmVersion(ecosystem: Ecosystem, packageName: string): boolean {
+  const name = withoutSuffixes(packageName);
+  if (findMetaPackage(ecosystem, name)) return true;
+  if (ecosystem === "amd-rpm") return name === "rocm-core";
+  if (ecosystem === "easybuild") return name === "HIP";
   const held = componentsOfPackage(ecosystem, packageName);
-  // AMD's own packages have their component's number, except for rocm-core and the meta packages.
-  if (ecosystem === "amd-rpm") {
-    return (
-      held.length > 0 &&
-      /^rocm-(core|dev|libs|utils|(hip|ml|language|openmp)-)/.test(packageName) &&
-      !/device/.test(packageName)
-    );
-  }
   const exceptions = numberedOtherwise[ecosystem];
   return exceptions !== undefined && held.length > 0 && held.every((each) => !exceptions.includes(each.id));
 }

@@ -12,8 +12,7 @@ export interface TargetId {
 
 const knownFeatures: Feature[] = ["sramecc", "xnack"];
 
-/** A feature's name wherever it stands, with any sign before or after it. */
-const looseFeature = /([-+_]?)(xnack|sram-?ecc)(\+|-(?!xnack|sram))?/gi;
+const featureName = /xnack|sram-?ecc/i;
 
 export function formatTargetId({ processor, features }: TargetId): string {
   return [processor, ...[...features].map(([name, on]) => name + (on ? "+" : "-"))].join(":");
@@ -21,7 +20,7 @@ export function formatTargetId({ processor, features }: TargetId): string {
 
 export function parseTargetId(text: string): TargetId {
   const [processor = "", ...settings] = text.split(":");
-  const gluedAt = processor.search(looseFeature);
+  const gluedAt = processor.search(new RegExp(`[-+_]?(${featureName.source})`, "i"));
   if (gluedAt > 0) return parseGlued(text, gluedAt);
 
   const id: TargetId = { processor, features: new Map() };
@@ -38,8 +37,7 @@ function addSetting(id: TargetId, setting: string): { message: string; mended: b
   if (setting === "") return { message: "a colon must be followed by a feature, such as xnack+", mended: true };
   const [, before, written = "", after] = /^([-+]?)(.*?)([-+]?)$/s.exec(setting) ?? [];
   if (knownFeatures.every((feature) => written.includes(feature))) {
-    readLooseFeatures(id, setting);
-    return { message: "each feature needs a colon before it", mended: id.features.size === knownFeatures.length };
+    return { message: "each feature needs a colon before it", mended: addRunTogether(id, setting) };
   }
   const name = knownFeatures.find((feature) => distance(feature, written.toLowerCase()) <= 2);
   const unknown = `${written} is not a target feature; there are ${knownFeatures.join(" and ")}`;
@@ -56,21 +54,17 @@ function addSetting(id: TargetId, setting: string): { message: string; mended: b
 
 function parseGlued(text: string, gluedAt: number): TargetId {
   const id: TargetId = { processor: text.slice(0, gluedAt), features: new Map() };
-  const rest = text.slice(gluedAt);
-  readLooseFeatures(id, rest);
-  const allRead = id.features.size === rest.match(looseFeature)?.length && /^:*$/.test(rest.replace(looseFeature, ""));
-  const corrected = allRead ? formatTargetId(id) : undefined;
+  const corrected = addRunTogether(id, text.slice(gluedAt)) ? formatTargetId(id) : undefined;
   const message = `a feature follows a colon and ends in its sign, as in ${corrected ?? "gfx90a:xnack+"}`;
   return { ...id, problem: { message, corrected } };
 }
 
-function readLooseFeatures(id: TargetId, text: string): void {
-  for (const [, before, written = "", after] of text.matchAll(looseFeature)) {
-    const name = written.toLowerCase() === "xnack" ? "xnack" : "sramecc";
-    // Before code object 4, "+xnack" meant on. A leading dash is only a separator.
-    const sign = after ?? (before === "+" ? before : undefined);
-    if (sign && !lacksFeature(id.processor, name)) id.features.set(name, sign === "+");
-  }
+/** Records features written without their colons, and says whether all of `text` was understood. */
+function addRunTogether(id: TargetId, text: string): boolean {
+  // Before code object 4 the sign came first: "+xnack" meant on.
+  const signsLast = text.startsWith("+") && !/[-+]$/.test(text) ? `${text.slice(1)}+` : text.replace(/^[-+_]/, "");
+  const settings = signsLast.split(new RegExp(`:|(?=${featureName.source})`, "i")).filter(Boolean);
+  return settings.map((setting) => addSetting(id, setting)).every((fault) => !fault || fault.mended);
 }
 
 function lacksFeature(processor: string, feature: Feature): boolean {

@@ -13,6 +13,7 @@ export interface Variable {
     /** The style of CMake project that reads it: the HIP language, or find_package(hip). */
     style?: "language" | "package";
   };
+  unverified?: string[];
 }
 
 export const variables = data as Variable[];
