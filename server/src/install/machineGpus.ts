@@ -13,11 +13,14 @@ const sramEccCapability = 1n << 26n;
 export function readMachineGpus(
   environment: Environment,
   topologyRoot = "/sys/class/kfd/kfd/topology/nodes",
-  renderDevices = "/dev/dri",
+  devices = "/dev",
 ): MachineGpusResult {
+  if (!existsSync(topologyRoot) && existsSync(join(devices, "dxg"))) {
+    return { unreadable: "Under WSL, GPUs are reached through Windows and the kernel does not list them." };
+  }
   try {
     const gpus: MachineGpu[] = [];
-    for (const [nodeId, node] of withoutAbsentDevices(readNodes(topologyRoot), renderDevices).entries()) {
+    for (const [nodeId, node] of withoutAbsentDevices(readNodes(topologyRoot), devices).entries()) {
       if (isGpu(node)) gpus.push({ index: gpus.length, ...describeGpu(node, nodeId, environment) });
     }
     return { gpus };
@@ -55,8 +58,8 @@ function isGpu(node: Properties): boolean {
 }
 
 /** A container may hold the device files of only some GPUs; the runtime then numbers just those. */
-function withoutAbsentDevices(nodes: Properties[], renderDevices: string): Properties[] {
-  const hasDevice = (node: Properties) => existsSync(join(renderDevices, `renderD${node.get("drm_render_minor")}`));
+function withoutAbsentDevices(nodes: Properties[], devices: string): Properties[] {
+  const hasDevice = (node: Properties) => existsSync(join(devices, `dri/renderD${node.get("drm_render_minor")}`));
   return nodes.filter(isGpu).some(hasDevice) ? nodes.filter((node) => !isGpu(node) || hasDevice(node)) : nodes;
 }
 
