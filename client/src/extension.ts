@@ -1,10 +1,20 @@
 import type { ExtensionContext } from "vscode";
+import { Builds } from "./builds";
 import { activateCheckWorkspace } from "./checkWorkspace";
 import { log } from "./log";
+import { activatePickers } from "./pickers";
+import { activateReport } from "./report";
+import { Selection } from "./selection";
 import { Server } from "./server";
+import { activateStatusBar } from "./statusBar";
 
 export function activate(context: ExtensionContext): void {
   const server = new Server(context);
+  const selection = new Selection(context, server);
+  const builds = new Builds(context, server, selection);
+  activateStatusBar(context, server, selection);
+  activatePickers(context, server, selection);
+  activateReport(context, selection, builds.planner);
   activateCheckWorkspace(context, server);
   context.subscriptions.push(log);
 }

@@ -9,8 +9,8 @@ const execArgv = ["--disable-wasm-trap-handler"].filter((flag) => process.allowe
 
 /** The language server. It starts when a document or a request first needs it. */
 export class Server {
-  /** Gives the install that applies to a folder whose settings name none. */
-  defaultInstall: (scope?: Uri) => Promise<string | undefined> = async () => undefined;
+  /** Gives the install that applies to a folder, also where its settings name none. */
+  installPath: (scope?: Uri) => Promise<string | undefined> = async () => undefined;
 
   private readonly client: LanguageClient;
   private readonly started = new EventEmitter<void>();
@@ -82,7 +82,9 @@ export class Server {
   }
 
   private async withInstall(settings: { installPath?: string }, scopeUri?: string) {
-    const installPath = await this.defaultInstall(scopeUri ? Uri.parse(scopeUri) : undefined);
+    const installPath = await this.installPath(scopeUri ? Uri.parse(scopeUri) : undefined).catch((error: Error) =>
+      log.error(error),
+    );
     return { ...settings, installPath: installPath ?? settings.installPath };
   }
 }

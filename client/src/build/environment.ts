@@ -41,6 +41,10 @@ export function expandVariables(changes: EnvironmentChanges, inherited: Environm
   return Object.fromEntries(Object.entries(changes).map(([name, value]) => [name, value && expand(value)]));
 }
 
+/** The inherited environment after `rocm.environment`. */
+export const userEnvironment = (changes: EnvironmentChanges, inherited: Environment): Record<string, string> =>
+  applyChanges(inherited, expandVariables(changes, inherited));
+
 /** What must change in `base` so that every tool uses this install and these targets, and no others. */
 export function installEnvironment(install: Install, targets: string[], base: Environment): EnvironmentChanges {
   const changes: EnvironmentChanges = {

@@ -38,10 +38,10 @@ export async function planBuild(request: BuildRequest): Promise<BuildPlan> {
   const targets = [...new Set(settings.gpuTargets.map(normalTarget))].sort();
 
   const userChanges = expandVariables(settings.environment, inherited);
-  const userEnvironment = applyChanges(inherited, userChanges);
-  const cmake = await findCMake(settings.cmakePath, folder, userEnvironment);
+  const ownEnvironment = applyChanges(inherited, userChanges);
+  const cmake = await findCMake(settings.cmakePath, folder, ownEnvironment);
   const preset: Definitions = settings.configurePreset
-    ? await readPreset(cmake, settings.configurePreset, folder, { ...userEnvironment, ROCM_PATH: install.root })
+    ? await readPreset(cmake, settings.configurePreset, folder, { ...ownEnvironment, ROCM_PATH: install.root })
     : { variables: {}, environment: {} };
   const user = readArguments(settings.configureArgs);
 
