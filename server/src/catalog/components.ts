@@ -166,3 +166,6 @@ export function followsRocmVersion(ecosystem: Ecosystem, packageName: string): b
   const exceptions = numberedOtherwise[ecosystem];
   return exceptions !== undefined && held.length > 0 && held.every((each) => !exceptions.includes(each.id));
 }
+
+/** The imported targets that compile their consumer's C++ as HIP. */
+export const deviceTargets = new Set(components.flatMap((component) => component.deviceTargets ?? []));

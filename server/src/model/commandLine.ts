@@ -59,8 +59,9 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
     if (name === "hipcc" && recorder.unit.ecosystem !== "cmake" && words.length > 1) {
       recordUse(recorder, { component: "hip", how: "hip-code", name }, written);
     }
+    const phase = words.some(({ value }) => outline(value) === "-c") ? "compile" : "both";
     if (compiler.test(name))
-      recordFlags(recorder, words, { phase: "compile", language: name === "hipcc" ? "HIP" : undefined }, here);
+      recordFlags(recorder, words, { phase, language: name === "hipcc" ? "HIP" : undefined }, here);
     else if (buildTool.test(name)) recordArguments(recorder, words, here);
     // An unknown program is usually a compiler or CMake held in a variable.
     else if (name === HOLE) recordArguments(recorder, words, here);

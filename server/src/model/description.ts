@@ -1,11 +1,9 @@
-import { components } from "../catalog/components";
+import { deviceTargets } from "../catalog/components";
 import { findVariable } from "../catalog/variables";
 import type { ProjectDescription } from "../protocol";
 import { somePiece } from "../values/text";
 import { isRealTarget } from "./gpuLists";
 import type { Unit } from "./model";
-
-const deviceTargets = new Set(components.flatMap((component) => component.deviceTargets ?? []));
 
 export function usesRocm({ dependencies, uses, gpuLists }: Unit): boolean {
   return dependencies.some(({ components }) => components.length > 0) || uses.length > 0 || gpuLists.length > 0;

@@ -174,7 +174,8 @@ export interface Setting extends Fact {
 }
 
 export interface FlagUse {
-  phase: "compile" | "link";
+  /** "both" for flags that the build gives to the compiler and to the linker, as it does CXXFLAGS. */
+  phase: "compile" | "link" | "both";
   /** Absent where the flag goes to every language. */
   language?: "C" | "CXX" | "HIP" | "other";
   /** Absent where the flag goes to every artifact. */

@@ -4,7 +4,7 @@ import type { Span } from "../values/span";
 import { outline } from "../values/strings";
 import { alternatives, type Text } from "../values/text";
 import { recordFlags } from "./flags";
-import { recordGpus, recordPossibleGpus } from "./gpuLists";
+import { mentionsTargets, recordGpus, recordPossibleGpus } from "./gpuLists";
 import type { FlagUse, GpuRole, Setting, Splitter } from "./model";
 import { recordPaths } from "./paths";
 import { within, type Place, type Recorder } from "./recorder";
@@ -32,7 +32,7 @@ function flagUseOf(name: string): FlagUse | undefined {
   if (/^(CPPFLAGS|COMPILE_FLAGS)$/.test(name)) return { phase: "compile" };
   if (/^HIP_(HIPCC|CLANG)_FLAGS$|^HIPCC_COMPILE_FLAGS_APPEND$/.test(name)) return { phase: "compile", language: "HIP" };
   const language = /^(?:CMAKE_([A-Za-z]+)_FLAGS(?:_[A-Z]+)?|(C|CXX|HIP|HIPCC|F|FC)_?FLAGS)$/.exec(name);
-  return language ? { phase: "compile", language: languages[language[1] ?? language[2] ?? ""] ?? "other" } : undefined;
+  return language ? { phase: "both", language: languages[language[1] ?? language[2] ?? ""] ?? "other" } : undefined;
 }
 
 /** How the paths in a variable of this name are used, where that is known. */
@@ -50,7 +50,8 @@ export function isCompilerVariable(name: string): boolean {
 }
 
 /** Whether a value of this variable tells a rule anything. CMake projects set thousands that do not. */
-function matters({ name, scope }: Assignment): boolean {
+function matters({ name, scope, value }: Assignment): boolean {
+  if (mentionsTargets(value)) return true;
   return (scope !== "variable" && scope !== "cache") || /GPU|HIP|ROCM|^CMAKE_(C|CXX)_|TARGETS|ARCH/i.test(name);
 }
 

@@ -15,7 +15,8 @@ export function recordLinked(recorder: Recorder, item: Plain, artifact: string |
   const written = { name, nameSpan: exactSpanOf(item), artifact };
   if (name.includes("::")) {
     const component = componentOfTarget(name)?.id;
-    if (component || /^(roc|hip|hsa[\w-]*)::[\w-]+$/i.test(name)) {
+    const namespace = /^([\w-]+)::[\w-]+$/.exec(name)?.[1] ?? "";
+    if (component || /^(roc|rocm|hsa)$/i.test(namespace) || componentOfCMakePackage(namespace)) {
       recordUse(recorder, { ...written, component, how: "imported-target" }, place);
     }
     return;
@@ -29,5 +30,7 @@ export function recordLinked(recorder: Recorder, item: Plain, artifact: string |
 export function recordPackageVariable(recorder: Recorder, name: string, place: Place): void {
   const owner = /^(.+?)_(FOUND|VERSION(_[A-Z]+)?|INCLUDE_DIRS?|LIBRAR(Y|IES))$/.exec(name)?.[1];
   const component = owner && componentOfCMakePackage(owner)?.id;
-  if (component) recordUse(recorder, { component, how: "variable", name }, place);
+  const isName = place.span.end - place.span.start === name.length;
+  if (component)
+    recordUse(recorder, { component, how: "variable", name, nameSpan: isName ? place.span : undefined }, place);
 }

@@ -3,7 +3,7 @@ import { compatible } from "../values/guard";
 import type { Problem, Rule, RuleContext } from "./rule";
 import { howToDeclare } from "./support/advice";
 import { linkedBy } from "./support/links";
-import { provisionOf } from "./support/provision";
+import { definesItself, isLacking, isPackageVariable, provisionOf } from "./support/provision";
 import { atReach, reach } from "./support/scenarios";
 
 const hsa = "hsa-runtime64";
@@ -39,9 +39,10 @@ function* unprovided(unit: Unit, use: Use): Iterable<Problem> {
   // In CMake, a library's file or name and the compiler's own offload runtime need no package.
   const needsPackage = unit.ecosystem !== "cmake" || use.how === "imported-target" || use.how === "variable";
   if (use.how === "offload" && !needsPackage) return;
+  if (use.how === "variable" && !isPackageVariable(use)) return;
   if (use.how === "library" && (use.name.includes("/") || hasLibraryPath(unit))) return;
   const provision = provisionOf(unit, hsa, use.guard);
-  if (provision.by === "declaration" || provision.by === "dependency") return;
+  if (!isLacking(provision) || definesItself(unit, use)) return;
   const need = use.how === "offload" ? `OpenMP offload (${use.name}) needs` : `${use.name} needs`;
   const isUnsure = provision.by === "maybe";
   const supply = isUnsure ? `only ${provision.what} may supply it` : "nothing provides it";
@@ -82,7 +83,7 @@ function mayLinkRuntime(unit: Unit, artifact: Artifact): boolean {
   return (
     !complete ||
     outside.some(({ name }) => /hsa/i.test(name)) ||
-    unit.flags.some((flag) => flag.phase === "link" && applies(flag.artifact) && /hsa|\uFFFC/.test(flag.word))
+    unit.flags.some((flag) => flag.phase !== "compile" && applies(flag.artifact) && /hsa|\uFFFC/.test(flag.word))
   );
 }
 

@@ -1,5 +1,5 @@
-import { broughtAlong } from "../../catalog/components";
-import type { Dependency, Unit, Unread } from "../../model/model";
+import { broughtAlong, componentsOfPackage, findComponent } from "../../catalog/components";
+import type { Dependency, Unit, Unread, Use } from "../../model/model";
 import { compatible, type Guard } from "../../values/guard";
 
 /** Where a unit gets a component from. What is provided on any branch that may be taken counts as provided. */
@@ -27,4 +27,21 @@ export function provisionOf(unit: Unit, component: string, guard: Guard): Provis
   if (possible) return { by: "maybe", what: possible.name, place: possible };
   const unread = unit.unread.find(applies);
   return unread ? { by: "maybe", what: unread.what, place: unread } : { by: "nothing" };
+}
+
+export function isLacking(provision: Provision): provision is Extract<Provision, { by: "maybe" | "nothing" }> {
+  return provision.by === "maybe" || provision.by === "nothing";
+}
+
+/** Whether the unit is the component that it uses, or makes a target of that name. */
+export function definesItself({ ecosystem, name, artifacts }: Unit, use: Use): boolean {
+  if (ecosystem !== "cmake") return componentsOfPackage(ecosystem, name).some(({ id }) => id === use.component);
+  const owner = use.component && findComponent(use.component);
+  const isOwner = owner && [owner.cmakePackage, owner.library].includes(name.toLowerCase());
+  return isOwner || artifacts.some((artifact) => artifact.name === use.name.replace(/^-l/, ""));
+}
+
+/** Whether finding the package under its own name sets the variable. HIP_INCLUDE_DIRS may be a user's to set. */
+export function isPackageVariable({ name, component }: Use): boolean {
+  return name.startsWith(`${findComponent(component ?? "")?.cmakePackage}_`);
 }

@@ -1,0 +1,82 @@
+import { componentOfTarget, findComponent } from "../catalog/components";
+import type { Fact, Unit } from "../model/model";
+import { and, compatible } from "../values/guard";
+import { asString, slice } from "../values/strings";
+import { alternatives, type Plain } from "../values/text";
+import type { Rule } from "./rule";
+import { replacing, writtenAt } from "./support/advice";
+import { changeNamed, verdictOn } from "./support/changes";
+import { linkedBy } from "./support/links";
+
+const needing = ["rocprim", "hipcub", "rocthrust", "rocrand", "hiprand"];
+
+const project = (standard: number) => `project(scan CXX)
+set(CMAKE_CXX_STANDARD ${standard})
+find_package(rocprim CONFIG REQUIRED)`;
+
+interface Standard extends Fact {
+  text: Plain;
+  isOld: boolean;
+  language: string;
+  artifact?: string;
+}
+
+export const cxxStandardTooOld: Rule = {
+  code: "cxx-standard-too-old",
+  description: `The C++ standard is older than the ROCm libraries in use need.
+
+From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
+  example: { file: "CMakeLists.txt", rocm: "7.0.2", failing: project(14), corrected: project(17) },
+  *check(unit, { scenarios }) {
+    const standards = standardsOf(unit);
+    for (const standard of standards.filter(({ isOld }) => isOld)) {
+      const library = librariesOf(unit, standard.artifact).find(({ guard }) => compatible(guard, standard.guard));
+      if (!library || standards.some((other) => supersedes(other, standard))) continue;
+      const verdict = verdictOn(changeNamed("cxx17"), and(standard.guard, library.guard), scenarios);
+      if (!verdict) continue;
+      const { span, related } = writtenAt(standard.text, standard.span);
+      const title = findComponent(library.id)?.title;
+      yield {
+        severity: verdict.severity,
+        span,
+        message: `${title} needs C++17: its support of C++${asString(standard.text)} ${verdict.state}. Ask for 17.`,
+        related: [...related, { span: library.span, message: `${title} is used here` }, ...verdict.related],
+        remedies: replacing(standard.text, "17"),
+      };
+    }
+  },
+};
+
+/** Whether the code that uses the library may well get the newer standard. */
+function supersedes(other: Standard, old: Standard): boolean {
+  if (other.isOld || other.span === old.span || compatible(other.guard, old.guard) === false) return false;
+  if (old.artifact && other.artifact !== old.artifact)
+    return other.language === "HIP" && !other.artifact && old.language === "CXX";
+  return other.language === old.language ? other.order > old.order : other.language === "HIP";
+}
+
+function standardsOf({ settings, flags }: Unit): Standard[] {
+  const found: Omit<Standard, "isOld">[] = [];
+  for (const setting of settings) {
+    const language = /^(?:CMAKE_)?(CXX|HIP)_STANDARD$/.exec(setting.name)?.[1];
+    if (!language) continue;
+    for (const { guard, value } of alternatives(setting.value)) {
+      found.push({ ...setting, guard: and(setting.guard, guard), language, text: value });
+    }
+  }
+  for (const flag of flags) {
+    const prefix = /^--?std=(c|gnu)\+\+/.exec(flag.word)?.[0];
+    if (prefix) found.push({ ...flag, language: flag.language ?? "CXX", text: slice(flag.text, prefix.length) });
+  }
+  return found.map((each) => ({ ...each, isOld: /^(98|03|11|14|0x|1y)$/.test(asString(each.text) ?? "") }));
+}
+
+function librariesOf(unit: Unit, artifactName?: string): (Fact & { id: string })[] {
+  const artifact = unit.artifacts.find(({ name }) => name === artifactName);
+  const held = artifact
+    ? linkedBy(unit, artifact, true).outside.map((link) => ({ ...link, id: componentOfTarget(link.name)?.id ?? "" }))
+    : unit.dependencies.flatMap((each) =>
+        each.components.length === 1 && !artifactName ? { ...each, id: each.components.join() } : [],
+      );
+  return held.filter(({ id }) => needing.includes(id));
+}

@@ -1,0 +1,49 @@
+import type { Fact, Unit } from "../model/model";
+import { compatible, implies } from "../values/guard";
+import type { Rule } from "./rule";
+import { cxxCompilersOf, mayBeNvidia } from "./support/compilers";
+import { compiledThroughHipDevice } from "./support/hipDevice";
+
+const project = (target: string) => `set(CMAKE_CXX_COMPILER g++)
+project(count CXX)
+find_package(hip CONFIG REQUIRED)
+add_executable(count main.cpp)
+target_link_libraries(count PRIVATE ${target})`;
+
+export const deviceCodeWithGcc: Rule = {
+  code: "device-code-with-gcc",
+  description: `C++ sources get Clang's HIP flags, from \`hip::device\` or written out, while the C++ compiler is GCC.
+
+Code that only calls the HIP API links \`hip::host\`, which works with any compiler. Kernels need Clang or hipcc.`,
+  example: { file: "CMakeLists.txt", failing: project("hip::device"), corrected: project("hip::host") },
+  *check(unit) {
+    const compilers = cxxCompilersOf(unit).filter(
+      ({ setting }) => unit.ecosystem !== "cmake" || setting.scope !== "argument",
+    );
+    const isGcc = ({ name }: { name: string }) => /(^|-)g\+\+(-\d+)?$/.test(name);
+    if (!compilers.some(isGcc)) return;
+    for (const { what, span, guard } of hipFlagsForCxx(unit)) {
+      const candidates = compilers.filter((each) => compatible(each.guard, guard) !== false);
+      const gcc = candidates.find((each) => isGcc(each) && (implies(guard, each.guard) || implies(each.guard, guard)));
+      // What a user gives in place of a default is unknown; another compiler that the unit names itself may win.
+      if (!gcc || mayBeNvidia(unit, guard) || candidates.some((each) => !isGcc(each) && each.setting !== gcc.setting))
+        continue;
+      yield {
+        severity: "warning",
+        span,
+        message: `${what} needs Clang, but the C++ compiler is ${gcc.name}. Use ROCm's clang++, or hip::host for code without kernels.`,
+        related: [{ span: gcc.setting.span, message: `${gcc.name} is chosen here` }],
+      };
+    }
+  },
+};
+
+function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {
+  const flags = unit.flags.filter(
+    ({ word, language }) => language === "CXX" && /^--offload-arch=|^-fgpu-rdc$/.test(word),
+  );
+  return [
+    ...compiledThroughHipDevice(unit).map(({ link }) => ({ ...link, what: link.name })),
+    ...flags.map((flag) => ({ ...flag, what: flag.word.replace(/=.*/s, "") })),
+  ];
+}

@@ -1,0 +1,31 @@
+import type { Rule } from "./rule";
+
+const project = (condition: string) => `find_package(hip CONFIG REQUIRED)
+if(${condition})
+  add_compile_definitions(HAVE_GRAPHS)
+endif()`;
+
+export const fragileVersionComparison: Rule = {
+  code: "fragile-version-comparison",
+  description: `The ROCm or HIP version is compared as a string, or its major and minor numbers are compared separately.
+
+As strings, 10.0 comes before 6.0 and 7.14 before 7.2. "Major at least 5 and minor at least 3" is false for 6.0.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: project("hip_VERSION_MAJOR GREATER_EQUAL 5 AND hip_VERSION_MINOR GREATER_EQUAL 3"),
+    corrected: project("hip_VERSION VERSION_GREATER_EQUAL 5.3"),
+  },
+  *check({ comparisons }) {
+    for (const { flaw, version, span } of comparisons) {
+      const reason =
+        flaw === "as-strings"
+          ? "This does not compare the versions number by number, so 7.14 or 10.0 can come out older than 7.2."
+          : "Major and minor are compared separately, which gives the wrong answer for another major version.";
+      yield {
+        severity: "warning",
+        span,
+        message: `${reason} Compare the whole version with ${version}, as a version.`,
+      };
+    }
+  },
+};

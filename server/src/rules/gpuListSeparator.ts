@@ -1,0 +1,79 @@
+import { isRealTarget } from "../model/gpuLists";
+import type { GpuList, Unit } from "../model/model";
+import { split } from "../values/lists";
+import { asString, outline, trim } from "../values/strings";
+import { alternatives, type Plain } from "../values/text";
+import type { Problem, Rule } from "./rule";
+import { replacing, writtenAt } from "./support/advice";
+import { flowsInto } from "./support/gpuLists";
+
+const names: Record<string, string> = { ";": "semicolons", ",": "commas", " ": "spaces", "|": "bars" };
+
+export const gpuListSeparator: Rule = {
+  code: "gpu-list-separator",
+  description: `GPU targets are joined with a separator that their consumer does not split at.
+
+CMake's variables take semicolons or commas. \`--offload-arch\` takes commas, or one flag for each target. In Spack the value
+of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: `set(CMAKE_HIP_ARCHITECTURES "gfx90a gfx942")`,
+    corrected: `set(CMAKE_HIP_ARCHITECTURES "gfx90a;gfx942")`,
+  },
+  *check(unit) {
+    for (const list of unit.gpuLists) {
+      // A list that is cut on its way never arrives with its semicolons.
+      const accepted = list.separators && list.separators + (list.splitBy ? ";" : "");
+      if (!accepted || list.role !== "built" || isReworked(list, unit)) continue;
+      for (const item of split(list.value, accepted.includes(" ") ? `${accepted}\t\n` : accepted)) {
+        for (const { value } of alternatives(item.value)) yield* checkItem(trim(value), list, accepted);
+      }
+    }
+    for (const flag of unit.flags) {
+      if (!isRealTarget(flag.word) || !flag.previous?.startsWith("--offload-arch=")) continue;
+      yield {
+        severity: "error",
+        span: flag.span,
+        message: `${flag.word} reaches the compiler as an argument of its own. Join the targets of --offload-arch with commas.`,
+        related: [{ span: writtenAt(flag.text, flag.span).span, message: "The list is written here" }],
+      };
+    }
+  },
+};
+
+/** A project may take a variable in any form, and convert it before it is read. */
+function isReworked(list: GpuList, unit: Unit): boolean {
+  const isLater = (other: GpuList) => other.order > list.order && other.consumer === list.consumer;
+  return (
+    unit.ecosystem === "cmake" &&
+    unit.reads.has(list.consumer) &&
+    unit.gpuLists.some((other) => isLater(other) && flowsInto(list.value, other))
+  );
+}
+
+function* checkItem(item: Plain, list: GpuList, accepted: string): Iterable<Problem> {
+  const wanted = accepted.charAt(0);
+  const severity = list.direct ? "error" : "warning";
+  const advice = `${list.consumer} takes ${names[wanted]} between targets`;
+  for (const piece of item) {
+    if (piece.kind !== "symbol" || piece.meaning.is !== "targets") continue;
+    const { tuple, separator } = piece.meaning;
+    if (!tuple && (separator === undefined || accepted.includes(separator.charAt(0)))) continue;
+    const given = tuple ? "the text of a Python tuple" : `them joined with ${JSON.stringify(separator)}`;
+    yield {
+      severity: "warning",
+      span: list.span,
+      message: `${advice}, but gets ${given}. Join them with "${wanted}".`,
+    };
+  }
+  const words = outline(item).split(/[\s;,|]+/);
+  const separator = /[\s;,|]/.exec(outline(item))?.[0];
+  if (!separator || words.filter(isRealTarget).length < 2) return;
+  const corrected = asString(item) && words.join(wanted);
+  yield {
+    ...writtenAt(item, list.span, `It reaches ${list.consumer} here`),
+    severity,
+    message: `${advice}, not ${names[separator] ?? "blanks"}, so this is read as one name.`,
+    remedies: corrected ? replacing(item, corrected) : [],
+  };
+}

@@ -1,0 +1,52 @@
+import type { GpuList, Splitter } from "../model/model";
+import { compatible } from "../values/guard";
+import { split } from "../values/lists";
+import { contains } from "../values/span";
+import { somePiece } from "../values/text";
+import type { Rule } from "./rule";
+
+const explanations: Record<Splitter, string> = {
+  shell: "The shell ends the command at the first semicolon. Quote the list.",
+  "argument-list": "Unquoted, it becomes one argument for each target. Quote it.",
+  "external-project":
+    "ExternalProject splits its arguments at semicolons, even quoted ones. Use LIST_SEPARATOR, or CMAKE_CACHE_ARGS.",
+};
+
+export const gpuListSplit: Rule = {
+  code: "gpu-list-split",
+  description: `A list of GPU targets is cut at its semicolons before its consumer sees it, so only the first target arrives.
+
+This happens in a shell command without quotes, in an unquoted CMake argument where one value is needed, and in the
+\`CMAKE_ARGS\` of \`ExternalProject_Add\` without \`LIST_SEPARATOR\`. \`CMAKE_CACHE_ARGS\` keeps lists whole.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: `set(gpus gfx90a gfx942)
+set_target_properties(solver PROPERTIES HIP_ARCHITECTURES \${gpus})`,
+    corrected: `set(gpus gfx90a gfx942)
+set_target_properties(solver PROPERTIES HIP_ARCHITECTURES "\${gpus}")`,
+  },
+  *check(unit) {
+    for (const list of unit.gpuLists) {
+      if (!list.splitBy || !hasSeveral(list)) continue;
+      const origin = list.entries[0]?.span;
+      yield {
+        severity: "warning",
+        span: list.span,
+        message: `${list.consumer} gets only the first target of this list. ${explanations[list.splitBy]}`,
+        related: origin && !contains(list.span, origin) ? [{ span: origin, message: "The list is written here" }] : [],
+        remedies: [{ intent: "protect-list", span: list.span }],
+      };
+    }
+  },
+};
+
+function hasSeveral({ value }: GpuList): boolean {
+  const items = split(value, ";");
+  return (
+    items.some((item, index) => items.slice(0, index).some((other) => compatible(other.guard, item.guard))) ||
+    somePiece(
+      value,
+      (piece) => piece.kind === "symbol" && piece.meaning.is === "targets" && piece.meaning.separator === ";",
+    )
+  );
+}

@@ -1,0 +1,76 @@
+import type { Flag, Unit } from "../model/model";
+import { compatible } from "../values/guard";
+import { HOLE } from "../values/strings";
+import type { Problem, Rule } from "./rule";
+import { linkedBy } from "./support/links";
+
+const rdc = "-fgpu-rdc";
+
+const project = (more: string) => `project(cells LANGUAGES HIP)
+add_executable(cells main.hip kernels.hip)
+target_compile_options(cells PRIVATE -fgpu-rdc)${more}`;
+
+export const gpuRdcNotLinked: Rule = {
+  code: "gpu-rdc-not-linked",
+  description: `Objects are compiled with \`-fgpu-rdc\` and linked without it.
+
+With this flag the device code is linked at the end, and only if the link command has the flag too. \`CMAKE_HIP_FLAGS\` and
+\`CMAKE_CXX_FLAGS\` reach both commands.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: project(""),
+    corrected: project("\ntarget_link_options(cells PRIVATE -fgpu-rdc --hip-link)"),
+  },
+  *check(unit) {
+    const compiling = unit.flags.filter(({ word, phase }) => word === rdc && phase === "compile");
+    if (compiling.length > 0)
+      yield* unit.ecosystem === "cmake" ? inArtifacts(unit, compiling) : inCommands(unit, compiling);
+  },
+};
+
+function mayLinkWithIt(flag: Flag, compile: Flag): boolean {
+  const mayBeIt = flag.word === rdc || (flag.word === HOLE && flag.phase === "link");
+  return mayBeIt && flag.phase !== "compile" && compatible(flag.guard, compile.guard) !== false;
+}
+
+function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
+  for (const artifact of unit.artifacts.filter(({ kind }) => kind === "executable" || kind === "shared")) {
+    const { artifacts, complete } = linkedBy(unit, artifact);
+    // A shared library has linked its own device code.
+    const parts = artifacts.filter((each) => each === artifact || each.kind === "static" || each.kind === "object");
+    const isFor = (owners: typeof artifacts, flag: Flag) =>
+      !flag.artifact || owners.some(({ name }) => name === flag.artifact);
+    const hasHipSource = artifact.sources.some(({ language }) => language === "HIP");
+    const compile = compiling.find(
+      (flag) =>
+        isFor(parts, flag) &&
+        (flag.artifact || hasHipSource || flag.language !== "HIP") &&
+        compatible(flag.guard, artifact.guard),
+    );
+    if (!compile || unit.flags.some((flag) => isFor(artifacts, flag) && mayLinkWithIt(flag, compile))) continue;
+    // An archive made with --emit-static-lib has had its device code linked.
+    if (unit.flags.some(({ word }) => word === "--emit-static-lib")) continue;
+    yield {
+      severity: complete && unit.unread.length === 0 ? "warning" : "information",
+      span: compile.span,
+      message: `${artifact.name} has objects compiled with ${rdc}, but is linked without it. Add ${rdc} and --hip-link to its link options.`,
+      related: [{ span: artifact.span, message: `${artifact.name} is linked here` }],
+    };
+  }
+}
+
+function* inCommands({ flags }: Unit, [compile]: Flag[]): Iterable<Problem> {
+  const links = flags.filter(
+    ({ phase, word, order }) => phase === "both" && word.endsWith(".o") && order > (compile?.order ?? 0),
+  );
+  for (const link of links) {
+    const command = flags.filter(({ span }) => span === link.span);
+    if (!compile || command.some(({ word }) => word === rdc || word === HOLE) || link.language !== "HIP") continue;
+    yield {
+      severity: "warning",
+      span: link.span,
+      message: `These objects are linked without ${rdc}, which they were compiled with. Add it here too.`,
+      related: [{ span: compile.span, message: `${rdc} is used here` }],
+    };
+  }
+}

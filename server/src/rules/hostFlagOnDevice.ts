@@ -1,0 +1,63 @@
+import type { Flag, Unit } from "../model/model";
+import { compatible } from "../values/guard";
+import type { Rule, Severity } from "./rule";
+import { replacing, writtenAt } from "./support/advice";
+import { cxxCompilersOf } from "./support/compilers";
+import { compiledThroughHipDevice } from "./support/hipDevice";
+
+const hostOnly: { flag: RegExp; undoneBy: string; severity: Severity; effect: string }[] = [
+  {
+    flag: /^-fcf-protection(=(full|branch|return))?$/,
+    undoneBy: "-fcf-protection=none",
+    severity: "warning",
+    effect: "which Clang refuses for the GPU",
+  },
+  {
+    flag: /^-fstack-(protector(-strong|-all)?|clash-protection)$/,
+    undoneBy: "-fno-stack-protector",
+    severity: "information",
+    effect: "which the GPU does not implement",
+  },
+];
+
+export const hostFlagOnDevice: Rule = {
+  code: "host-flag-on-device",
+  description: `A hardening flag for the host also reaches the compilation for the GPU.
+
+Clang refuses \`-fcf-protection\` there. The stack protectors are only information, since they do not stop the build.
+\`-Xarch_host\` before a flag keeps it to the host.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: `set(CMAKE_HIP_FLAGS "-O2 -fcf-protection=full")`,
+    corrected: `set(CMAKE_HIP_FLAGS "-O2 -Xarch_host -fcf-protection=full")`,
+  },
+  *check(unit) {
+    for (const flag of unit.flags) {
+      const kind = hostOnly.find((each) => each.flag.test(flag.word));
+      if (!kind || flag.phase === "link" || flag.previous === "-Xarch_host" || !reachesDevice(flag, unit)) continue;
+      const undoes = (other: Flag) => other.word === kind.undoneBy && compatible(other.guard, flag.guard) !== false;
+      if (unit.flags.some((other) => other.order > flag.order && undoes(other))) continue;
+      yield {
+        ...writtenAt(flag.text, flag.span),
+        severity: kind.severity,
+        message: `${flag.word} is an option for the host, ${kind.effect}. Put -Xarch_host before it.`,
+        remedies: replacing(flag.text, `-Xarch_host ${flag.word}`),
+      };
+    }
+  },
+};
+
+function reachesDevice(flag: Flag, unit: Unit): boolean {
+  if (flag.language === "HIP") return true;
+  if (flag.language === "C" || flag.language === "other") return false;
+  const alongside = ({ guard }: { guard: Flag["guard"] }) => compatible(guard, flag.guard) === true;
+  const gets = ({ name }: { name: string }) => flag.artifact === undefined || flag.artifact === name;
+  const isHipSource = (source: { language?: string; guard: Flag["guard"] }) =>
+    source.language === "HIP" && alongside(source);
+  return (
+    cxxCompilersOf(unit).some((compiler) => compiler.name === "hipcc" && alongside(compiler)) ||
+    compiledThroughHipDevice(unit).some(({ artifact, link }) => gets(artifact) && alongside(link)) ||
+    (!flag.language && unit.artifacts.some((artifact) => gets(artifact) && artifact.sources.some(isHipSource))) ||
+    unit.flags.some((other) => other.span === flag.span && other.word.startsWith("--offload-arch="))
+  );
+}

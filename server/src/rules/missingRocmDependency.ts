@@ -1,0 +1,52 @@
+import { findComponent } from "../catalog/components";
+import type { Unit, Use } from "../model/model";
+import type { Rule } from "./rule";
+import { howToDeclare } from "./support/advice";
+import { definesItself, isLacking, isPackageVariable, provisionOf } from "./support/provision";
+
+const project = (more: string) => `project(solver CXX)
+find_package(hip CONFIG REQUIRED)${more}
+add_executable(solver main.cpp)
+target_link_libraries(solver PRIVATE hip::host roc::rocblas)`;
+
+export const missingRocmDependency: Rule = {
+  code: "missing-rocm-dependency",
+  description: `A ROCm component is used, but not found or declared.
+
+What a dependency brings along counts as provided. It is information where something that we could not read may supply the
+component. The HSA runtime has its own code, \`missing-hsa-runtime\`.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: project(""),
+    corrected: project("\nfind_package(rocblas CONFIG REQUIRED)"),
+  },
+  *check(unit) {
+    const mentioned = new Set<string>();
+    for (const use of unit.uses) {
+      const component = findComponent(use.component ?? "");
+      if (!component || component.id === "hsa-runtime64" || !needsPackage(unit, use) || definesItself(unit, use))
+        continue;
+      const provision = provisionOf(unit, component.id, use.guard);
+      if (!isLacking(provision)) continue;
+      if (use.name === "hipcc" && provisionOf(unit, "hipcc", use.guard).by !== "nothing") continue;
+      // A doubt is worth saying once.
+      if (provision.by === "maybe" && mentioned.has(component.id)) continue;
+      mentioned.add(component.id);
+      const supply = provision.by === "maybe" ? `only ${provision.what} may supply it` : "nothing provides it";
+      yield {
+        severity: provision.by === "maybe" ? "information" : "warning",
+        span: use.nameSpan ?? use.span,
+        message: `${use.name} needs ${component.title}, and ${supply}: ${howToDeclare(unit, component.id)}.`,
+        related: provision.by === "maybe" ? [{ span: provision.place.span, message: "This may supply it" }] : [],
+        remedies: [{ intent: "depend", component: component.id, neededAt: use.span }],
+      };
+    }
+  },
+};
+
+function needsPackage({ ecosystem }: Unit, use: Use): boolean {
+  if (use.how === "imported-target" || use.how === "lookup") return !use.name.startsWith("hip-lang::");
+  if (use.how === "variable") return isPackageVariable(use);
+  // CMake finds a library by its name or its path, while a recipe's build root holds only what it declares.
+  return ecosystem !== "cmake" && (use.how === "library" || use.name === "hipcc");
+}

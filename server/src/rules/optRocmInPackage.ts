@@ -1,0 +1,47 @@
+import { isAmdPackage } from "../catalog/components";
+import type { Unit } from "../model/model";
+import type { Rule } from "./rule";
+import { writtenAt } from "./support/advice";
+
+/** Where each packaging system puts ROCm. Arch and AMD's own packages do use /opt/rocm. */
+const homes: Partial<Record<Unit["ecosystem"], string>> = {
+  fedora: "under /usr",
+  opensuse: "under /usr",
+  debian: "under /usr",
+  gentoo: "under /usr",
+  conda: "in the environment's prefix",
+  spack: "in each dependency's prefix",
+  guix: "in the store",
+  nix: "in the store",
+};
+
+const spec = (root: string) => `Name: solver
+BuildRequires: rocm-hip-devel rocm-runtime-devel
+%build
+export ROCM_PATH=${root}
+%cmake`;
+
+export const optRocmInPackage: Rule = {
+  code: "opt-rocm-in-package",
+  description: `A recipe is built on its distribution's ROCm packages, but looks for ROCm in \`/opt/rocm\`.
+
+That directory is empty in the build root. AMD's own packages and Arch's do live there, and get no finding. A spare entry in
+a search path is only a hint.`,
+  example: { file: "solver.spec", failing: spec("/opt/rocm"), corrected: spec("%{_prefix}") },
+  *check({ ecosystem, dependencies, paths }) {
+    const home = homes[ecosystem];
+    const packages = dependencies.filter(({ components, phase }) => components.length > 0 && phase === "build");
+    const [dependency] = packages;
+    if (!home || !dependency || (home === homes.fedora && packages.some(({ name }) => isAmdPackage(name)))) return;
+    for (const { root, rootText, role, span: use } of paths) {
+      if (!root || role === "destination") continue;
+      const { span, related } = writtenAt(rootText, use);
+      yield {
+        severity: role === "spare" ? "hint" : "warning",
+        span,
+        message: `${root} does not exist in this build: the recipe's ROCm packages install ${home}. Look there.`,
+        related: [...related, { span: dependency.span, message: `${dependency.name} is one of them` }],
+      };
+    }
+  },
+};

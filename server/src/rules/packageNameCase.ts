@@ -1,0 +1,49 @@
+import { broughtAlong, cmakePackagesOf, findComponent } from "../catalog/components";
+import type { Dependency, Unit } from "../model/model";
+import type { Problem, Rule } from "./rule";
+
+const project = (name: string) => `project(probe CXX)
+find_package(${name} CONFIG)
+if(hip_FOUND)
+  add_compile_definitions(WITH_HIP)
+endif()`;
+
+export const packageNameCase: Rule = {
+  code: "package-name-case",
+  description: `A ROCm package is found under a name in one letter case, and its result is read in another.
+
+\`find_package(HIP)\` sets \`HIP_FOUND\` and never \`hip_FOUND\`. A package whose own name has capitals, such as \`AMDDeviceLibs\`, is
+not found at all in another case.`,
+  example: { file: "CMakeLists.txt", failing: project("HIP"), corrected: project("hip") },
+  *check(unit) {
+    if (unit.ecosystem !== "cmake") return;
+    yield* neverSet(unit);
+    for (const { name, components, span, mode } of unit.dependencies) {
+      const component = findComponent(components[0] ?? "");
+      const right = component?.cmakePackage;
+      if (!component || !right || mode === "module" || cmakePackagesOf(component).includes(name)) continue;
+      // CMake tries NameConfig.cmake as written, and name-config.cmake in lower case.
+      if (right === right.toLowerCase() || right.toLowerCase() !== name.toLowerCase()) continue;
+      yield { severity: "warning", span, message: `CMake does not find this package as ${name}. Write ${right}.` };
+    }
+  },
+};
+
+function* neverSet({ uses, dependencies, reads, unread }: Unit): Iterable<Problem> {
+  for (const use of uses) {
+    const spelling = use.how === "variable" ? /^(.+)_FOUND$/.exec(use.name)?.[1] : undefined;
+    const finds = dependencies.filter(({ name }) => name.toLowerCase() === spelling?.toLowerCase());
+    const [find] = finds;
+    if (!find || finds.some(({ name }) => name === spelling) || reads.has(`${find.name}_FOUND`)) continue;
+    const findsItToo = ({ components }: Dependency) =>
+      components.some((id) => broughtAlong(id, "cmake").some((each) => each.id === use.component));
+    if (spelling === findComponent(use.component ?? "")?.cmakePackage && dependencies.some(findsItToo)) continue;
+    yield {
+      severity: unread.some(({ order }) => order < use.order) ? "information" : "warning",
+      span: use.nameSpan ?? use.span,
+      message: `${use.name} is never set: find_package(${find.name}) sets ${find.name}_FOUND. Use the same letter case in both.`,
+      related: [{ span: find.span, message: `The package is found as ${find.name}` }],
+      remedies: use.nameSpan ? [{ intent: "replace", span: use.nameSpan, text: `${find.name}_FOUND` }] : [],
+    };
+  }
+}

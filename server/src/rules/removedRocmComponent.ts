@@ -1,0 +1,55 @@
+import { changes } from "../catalog/changes";
+import { findComponent } from "../catalog/components";
+import { series } from "../catalog/releases";
+import { compareVersions } from "../catalog/version";
+import type { Unit } from "../model/model";
+import type { Problem, Rule } from "./rule";
+import { replacementFor, verdictOn } from "./support/changes";
+import type { Scenario } from "./support/scenarios";
+
+const recipe = (when: string) => `class Rocminfo(CMakePackage):
+    version("6.3.0")
+    version("6.2.4")
+    depends_on("hsakmt-roct"${when})`;
+
+export const removedRocmComponent: Rule = {
+  code: "removed-rocm-component",
+  description: `A package or a program is one that the applicable ROCm has removed or deprecated.
+
+Examples are the thunk, which became part of the HSA runtime in 6.3, \`hipcc.pl\`, and the CMake package \`ROCM\`. What is only
+deprecated is a hint.`,
+  example: { file: "package.py", failing: recipe(""), corrected: recipe(`, when="@:6.2"`) },
+  *check(unit, { scenarios }) {
+    yield* endedComponents(unit, scenarios);
+    const named = [
+      ...unit.programs.map((each) => ({ ...each, kind: "tool" })),
+      ...(unit.ecosystem === "cmake" ? unit.dependencies.map((each) => ({ ...each, kind: "cmake-package" })) : []),
+    ];
+    for (const { name, kind, guard, span } of named) {
+      const change = changes.find((each) => each.kind === kind && each.old.includes(name));
+      const verdict = change && verdictOn(change, guard, scenarios);
+      if (!verdict) continue;
+      const { severity, state, related } = verdict;
+      yield { severity, span, message: `${name} ${state}. Use ${replacementFor(change, name)}.`, related };
+    }
+  },
+};
+
+function* endedComponents({ ecosystem, dependencies }: Unit, scenarios: Scenario[]): Iterable<Problem> {
+  // What has no release of its own any more may still be installed as part of another component.
+  if (ecosystem === "cmake") return;
+  for (const { name, components, guard, span, implicit } of dependencies) {
+    const last = components.length === 1 ? findComponent(components.join())?.lastRocm : undefined;
+    const breaksIn = last && series.find(({ version }) => compareVersions(version, last) > 0)?.version;
+    const verdict = breaksIn && !implicit && verdictOn({ breaksIn, verified: true }, guard, scenarios);
+    if (!verdict) continue;
+    // RPM packages keep old names alive through Provides.
+    const mayBeProvided = ["fedora", "opensuse", "amd-rpm"].includes(ecosystem);
+    yield {
+      severity: mayBeProvided ? "information" : verdict.severity,
+      span,
+      message: `${name} ${verdict.state}. Depend on it only for older releases.`,
+      related: verdict.related,
+    };
+  }
+}

@@ -1,0 +1,43 @@
+import { changes } from "../catalog/changes";
+import { compatible } from "../values/guard";
+import { slice } from "../values/strings";
+import type { Rule } from "./rule";
+import { replacing, writtenAt } from "./support/advice";
+import { replacementFor, verdictOn } from "./support/changes";
+
+const macroChanges = changes.filter(({ kind }) => kind === "macro");
+
+export const removedRocmMacro: Rule = {
+  code: "removed-rocm-macro",
+  description: `A macro is defined that the headers of the applicable ROCm no longer read.
+
+With only \`__HIP_PLATFORM_HCC__\`, a host compiler stops in HIP's headers from ROCm 6.0. Defining the old and the new name
+together is fine.`,
+  example: {
+    file: "CMakeLists.txt",
+    rocm: "6.0.2",
+    failing: `add_compile_definitions(__HIP_PLATFORM_HCC__)`,
+    corrected: `add_compile_definitions(__HIP_PLATFORM_AMD__)`,
+  },
+  *check({ flags }, { scenarios }) {
+    const macroOf = (word: string) => /^-D(\w+)/.exec(word)?.[1] ?? "";
+    for (const flag of flags.filter(({ word }) => word.startsWith("-D__"))) {
+      const macro = macroOf(flag.word);
+      const change = macroChanges.find(({ old }) => old.includes(macro));
+      const verdict = change && verdictOn(change, flag.guard, scenarios);
+      if (!verdict) continue;
+      const successor = replacementFor(change, macro) ?? "";
+      if (flags.some((other) => macroOf(other.word) === successor && compatible(other.guard, flag.guard) !== false))
+        continue;
+      const name = slice(flag.text, 2, 2 + macro.length);
+      const { span, related } = writtenAt(name, flag.span);
+      yield {
+        severity: verdict.severity,
+        span,
+        message: `${macro} ${verdict.state}. Use ${successor}.`,
+        related: [...related, ...verdict.related],
+        remedies: /^\w+$/.test(successor) ? replacing(name, successor, verdict.broken) : [],
+      };
+    }
+  },
+};

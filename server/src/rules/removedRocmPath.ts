@@ -1,0 +1,74 @@
+import { components } from "../catalog/components";
+import { hasReached } from "../catalog/releases";
+import type { RocmPath } from "../model/model";
+import { slice } from "../values/strings";
+import type { Problem, Rule } from "./rule";
+import { writtenAt } from "./support/advice";
+import { changeNamed, replacementFor, verdictOn } from "./support/changes";
+import type { Scenario } from "./support/scenarios";
+
+// llvm/ and amdgcn/ stayed, as links.
+const componentDirectories = new Set([
+  "hsa",
+  "opencl",
+  ...components.map(({ id }) => id).filter((id) => id !== "llvm"),
+]);
+
+export const removedRocmPath: Rule = {
+  code: "removed-rocm-path",
+  description: `A path names a directory that the applicable ROCm no longer has.
+
+ROCm 6 dropped the directory of each component, such as \`hip/\` and \`rocblas/\`: everything is in \`bin\`, \`include\` and \`lib\`
+under the root. A spare entry in a search path is only a hint.`,
+  example: {
+    file: "CMakeLists.txt",
+    rocm: "6.0.2",
+    failing: `include_directories("$ENV{ROCM_PATH}/hip/include")`,
+    corrected: `include_directories("$ENV{ROCM_PATH}/include")`,
+  },
+  *check({ paths }, { scenarios }) {
+    for (const path of paths.filter(({ role }) => role !== "destination")) {
+      yield* componentDirectory(path, scenarios);
+      yield* headerDirectory(path, scenarios);
+      yield* versionedRoot(path);
+    }
+  },
+};
+
+function* componentDirectory(path: RocmPath, scenarios: Scenario[]): Iterable<Problem> {
+  const directory = /^\/([\w-]+)(?=\/|$)/.exec(path.rest)?.[1];
+  if (!directory || !componentDirectories.has(directory)) return;
+  // A path that names its own release is judged by that.
+  const own = path.version ? [{ rocm: path.version, assumptions: [] }] : scenarios;
+  const verdict = verdictOn(changeNamed("component-dirs"), path.guard, own);
+  if (!verdict) return;
+  const { span, related } = writtenAt(slice(path.restText, 0, directory.length + 1), path.span);
+  yield {
+    severity: path.role === "spare" ? "hint" : verdict.severity,
+    span,
+    message: `The directory ${directory}/ under the ROCm root ${verdict.state}. Use bin, include or lib under the root itself.`,
+    related: [...related, ...verdict.related],
+  };
+}
+
+function* headerDirectory(path: RocmPath, scenarios: Scenario[]): Iterable<Problem> {
+  const change = changeNamed("hcc-detail");
+  const old = change.old.find((each) => path.rest.includes(`/${each}`));
+  const verdict = old && verdictOn(change, path.guard, scenarios);
+  if (!verdict) return;
+  yield {
+    ...writtenAt(path.restText, path.span),
+    severity: path.role === "spare" ? "hint" : verdict.severity,
+    message: `${old} ${verdict.state}. Use ${replacementFor(change, old)}.`,
+  };
+}
+
+function* versionedRoot({ root, rootText, version, role, span }: RocmPath): Iterable<Problem> {
+  const { breaksIn } = changeNamed("core-layout");
+  if (!version || !breaksIn || !root?.startsWith("/opt/rocm-") || !hasReached(version, breaksIn)) return;
+  yield {
+    ...writtenAt(rootText, span),
+    severity: role === "spare" ? "hint" : "information",
+    message: `From ROCm ${breaksIn}, AMD's packages install in /opt/rocm/core-X.Y, not in ${root}.`,
+  };
+}

@@ -1,0 +1,49 @@
+import { distance } from "fastest-levenshtein";
+import { components } from "../catalog/components";
+import type { Rule } from "./rule";
+import { definesItself } from "./support/provision";
+
+const project = (target: string) => `project(spectra CXX)
+find_package(hipfft CONFIG REQUIRED)
+add_executable(spectra main.cpp)
+target_link_libraries(spectra PRIVATE ${target})`;
+
+const localName = (target: string) => target.replace(/.*::/, "").toLowerCase();
+
+export const unknownImportedTarget: Rule = {
+  code: "unknown-imported-target",
+  description: `An imported target is in the wrong namespace or letter case, or is misspelt.
+
+ROCm's names follow no one pattern: it is \`roc::hipblas\`, but \`hip::hipfft\`.`,
+  example: { file: "CMakeLists.txt", failing: project("roc::hipfft"), corrected: project("hip::hipfft") },
+  *check(unit) {
+    for (const use of unit.uses) {
+      if (use.how !== "imported-target" || use.component || definesItself(unit, use)) continue;
+      const written = localName(use.name);
+      const near = components.flatMap((component) =>
+        component.targets.map((target) => ({ component, target, cost: distance(written, localName(target)) })),
+      );
+      const nearest = near.find(({ cost }) => cost === 0) ?? near.find(({ cost }) => cost === 1);
+      if (!nearest || nearest.component.unverified?.includes("targets")) continue;
+      const isFound = unit.dependencies.some(
+        ({ components, mode }) => components.includes(nearest.component.id) && mode !== "module",
+      );
+      const isSure = unit.unread.length === 0 || (isFound && nearest.cost === 0 && /^(roc|hip)::/.test(use.name));
+      yield {
+        severity: isSure ? "warning" : "information",
+        span: use.nameSpan ?? use.span,
+        message: `No ROCm package defines ${use.name}. The target of ${nearest.component.title} is ${nearest.target}.`,
+        remedies: use.nameSpan
+          ? [
+              {
+                intent: "replace",
+                span: use.nameSpan,
+                text: nearest.target,
+                certain: isSure && isFound && nearest.cost === 0,
+              },
+            ]
+          : [],
+      };
+    }
+  },
+};

@@ -1,0 +1,59 @@
+import { compareVersions } from "../catalog/version";
+import type { Dependency, OwnVersion } from "../model/model";
+import { isRocmVersion } from "../model/versions";
+import { PACKAGE, versionIs } from "../values/conditions";
+import { compatible } from "../values/guard";
+import type { Rule } from "./rule";
+
+const recipe = (last: string) => `class Monitor(CMakePackage):
+    version("6.2.4")
+    version("6.2.1")
+    version("6.2.0")
+
+    for release in ["6.2.0", "6.2.1"${last}]:
+        depends_on(f"hsa-rocr-dev@{release}", when=f"@{release}")`;
+
+export const versionLockstep: Rule = {
+  code: "version-lockstep",
+  description: `A package is released in step with ROCm, and the loop that pins its dependencies misses one of its versions.
+
+That version then builds without the dependency, or with any release of it. A dependency that starts or ends at some
+version is no mistake, as long as that version keeps other pins.`,
+  example: { file: "package.py", failing: recipe(""), corrected: recipe(`, "6.2.4"`) },
+  *check({ versions: all, dependencies }) {
+    const versions = all
+      .filter(({ version }) => isRocmVersion(version))
+      .sort((a, b) => compareVersions(a.version, b.version));
+    const appliesTo = (dependency: Dependency, { version }: OwnVersion) =>
+      compatible(dependency.guard, versionIs(PACKAGE, "==", version)) !== false;
+    const requests = dependencies.filter(({ components, version }) => components.length > 0 && version);
+
+    const loops = [...new Set(requests.map(({ name }) => name))].flatMap((name) => {
+      const own = requests.filter((each) => each.name === name);
+      const pins = versions.flatMap(
+        (each) => own.find((one) => one.version?.exact === each.version && appliesTo(one, each)) ?? [],
+      );
+      const covered = versions.map((each) => own.some((one) => appliesTo(one, each)));
+      const pin = pins.at(-1);
+      return pin && pins.length >= 2 ? { name, pin, covered } : [];
+    });
+
+    for (const [index, { version, span }] of versions.entries()) {
+      const missing = loops.filter(({ covered }) => !covered[index]);
+      const earlier = missing.filter(({ covered }) => covered.slice(0, index).includes(true));
+      const hasNoPins = missing.length === loops.length;
+      const mistaken = hasNoPins ? earlier : earlier.filter(({ covered }) => covered.slice(index).includes(true));
+      const pin = mistaken[0]?.pin;
+      if (!pin) continue;
+      yield {
+        severity: "warning",
+        span,
+        message: `Version ${version} has no pin on ${mistaken.map(({ name }) => name).join(", ")}, unlike its neighbours. Add it to the loop.`,
+        related: [
+          ...(pin.version?.span ? [{ span: pin.version.span, message: "The pinned versions are listed here" }] : []),
+          { span: pin.span, message: `${pin.name} is pinned here` },
+        ],
+      };
+    }
+  },
+};

@@ -1,0 +1,45 @@
+import { deviceTargets } from "../catalog/components";
+import type { Rule } from "./rule";
+import { isOwn, isPassedOn, styleOf } from "./support/gpuLists";
+
+export const wrongGpuVariable: Rule = {
+  code: "wrong-gpu-variable",
+  description: `A project sets only the target variable of the other project style.
+
+CMake's HIP language reads \`CMAKE_HIP_ARCHITECTURES\`. \`hip::device\` reads \`GPU_TARGETS\` or \`AMDGPU_TARGETS\`. With only the
+other one set, the build succeeds for a default GPU.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: `set(GPU_TARGETS gfx90a)
+project(blur LANGUAGES HIP)
+add_executable(blur blur.hip)`,
+    corrected: `set(CMAKE_HIP_ARCHITECTURES gfx90a)
+project(blur LANGUAGES HIP)
+add_executable(blur blur.hip)`,
+  },
+  *check(unit) {
+    if (unit.ecosystem !== "cmake") return;
+    const language = unit.uses.find(({ how }) => how === "language");
+    const device = unit.uses.find(({ name }) => deviceTargets.has(name));
+    const user = language ?? device;
+    if (!user || (language && device)) return;
+    const [style, wanted] = language ? ["language", "CMAKE_HIP_ARCHITECTURES"] : ["package", "GPU_TARGETS"];
+    const settings = unit.settings.filter((each) => isOwn(each) && styleOf(each.name));
+    if (settings.some(({ name }) => styleOf(name) === style)) return;
+    if (unit.gpuLists.some(({ consumer, role }) => role === "built" && consumer.startsWith("-"))) return;
+    for (const setting of settings) {
+      if (isPassedOn(unit, setting, ({ consumer }) => consumer !== setting.name && !styleOf(consumer))) continue;
+      const reader = language ? "CMake's HIP language" : user.name;
+      yield {
+        severity: unit.unread.length > 0 ? "information" : "warning",
+        span: setting.nameSpan ?? setting.span,
+        message: `${reader} does not read ${setting.name}, so it builds for a default GPU. Set ${wanted}.`,
+        related: [{ span: user.span, message: `${reader} is used here` }],
+        remedies:
+          setting.nameSpan && setting.scope !== "property" && !unit.reads.has(setting.name)
+            ? [{ intent: "replace", span: setting.nameSpan, text: wanted }]
+            : [],
+      };
+    }
+  },
+};

@@ -1,0 +1,44 @@
+import { findComponent, followsRocmVersion, type Component } from "../catalog/components";
+import { findSeries, hipVersionOf, releases } from "../catalog/releases";
+import { compareVersions, majorOf, seriesOf, type Version } from "../catalog/version";
+import type { Rule } from "./rule";
+
+export const wrongVersionNumbering: Rule = {
+  code: "wrong-version-numbering",
+  description: `A ROCm version is asked of a package that has its own numbering.
+
+The HSA runtime is at 1.x and rocBLAS at 4.x in ROCm 6, and HIP stays at 7 in ROCm 10. This holds for CMake packages and for
+AMD's own RPMs; distributions mostly number their packages after ROCm.`,
+  example: {
+    file: "CMakeLists.txt",
+    failing: `find_package(hsa-runtime64 6.2 CONFIG REQUIRED)`,
+    corrected: `find_package(hsa-runtime64 1.14 CONFIG REQUIRED)`,
+  },
+  *check({ ecosystem, dependencies }, { scenarios }) {
+    for (const { name, components, version, span } of dependencies) {
+      const asked = version?.ranges[0]?.from;
+      const component = findComponent(components[0] ?? "");
+      const hasOwnNumber = ecosystem === "cmake" || (ecosystem === "amd-rpm" && !followsRocmVersion(ecosystem, name));
+      if (!hasOwnNumber || !asked || !component || !findSeries(asked)) continue;
+      const own = numberIn(component, asked);
+      const numbers = releases.flatMap((release) => numberIn(component, release) ?? []);
+      const neverHad = numbers.length > 0 && numbers.every((number) => majorOf(number) < majorOf(asked));
+      // rocBLAS did reach 5.2, but not in ROCm 5.2.
+      const isThatRelease = scenarios.some(({ rocm }) => rocm && seriesOf(rocm) === seriesOf(asked));
+      if (!neverHad && !(isThatRelease && own && compareVersions(own, seriesOf(asked)) < 0)) continue;
+      const advice = own ? `In ROCm ${seriesOf(asked)} it is at ${own}: ask for that` : "Ask for its own number";
+      yield {
+        severity: "warning",
+        span: version.span ?? span,
+        message: `${asked} is a ROCm version, but ${name} has its own numbering. ${advice}, or for no version.`,
+        related: version.span ? [{ span, message: "It is asked for here" }] : [],
+      };
+    }
+  },
+};
+
+function numberIn({ versionScheme, versionByRocm = {} }: Component, rocm: Version): Version | undefined {
+  if (versionScheme === "hip") return hipVersionOf(rocm);
+  if (versionScheme !== "own") return undefined;
+  return versionByRocm[rocm] ?? versionByRocm[`${seriesOf(rocm)}.0`] ?? versionByRocm[seriesOf(rocm)];
+}
