@@ -17,7 +17,7 @@ const known: (Explanation & { pattern: RegExp })[] = [
     remedy: "Find hip without a version and compare hip_VERSION afterwards, or select an install of that major.",
   },
   {
-    pattern: /hipErrorNoBinaryForGpu|invalid device function/,
+    pattern: /hipError(NoBinaryForGpu|InvalidDeviceFunction)|invalid device function|no kernel image is available/,
     cause: "The program, or a library that it loads, has no code for this GPU.",
     remedy: "Select this GPU's target and build again.",
   },

@@ -27,6 +27,8 @@ interface Directories {
 
 const cmakeHeading =
   /^CMake (?:Deprecation )?(Error|Warning)(?: \([\w-]+\))?(?: (?:at|in) (.+?)(?::(\d+))?(?: \(\w+\))?)?:\s*(.*)$/;
+/** CMake names the project's own files by relative paths. What an install's files use is not the user's to change. */
+const foreignDeprecation = /^CMake (Deprecation Warning|Warning \(deprecated\)) at \//;
 const callFrame = /^ {2}(.+):(\d+) \((\w+)\)$/;
 const compilerLine = /^(\S.*?):(\d+):(?:(\d+):)? (?:fatal )?(error|warning|note): (.*)$/;
 const toolLine = /^(?:\S*\/)?([\w.+-]+) ?: (?:fatal )?(error|warning): (.*)$|^(?:fatal )?error: |^nvcc fatal/;
@@ -47,7 +49,9 @@ export function parseProblems(output: string, directories: Directories): Problem
     if (cmakeHeading.test(line)) {
       const start = index;
       while (/^$|^ {2}|^Call Stack/.test(lines[index + 1] ?? "end")) index++;
-      problems.push(cmakeProblem(lines.slice(start, index + 1), directories.sourceDirectory, inSubBuild));
+      if (!foreignDeprecation.test(line)) {
+        problems.push(cmakeProblem(lines.slice(start, index + 1), directories.sourceDirectory, inSubBuild));
+      }
       continue;
     }
     const [, file, row, column, kind, message = ""] = compilerLine.exec(line) ?? [];

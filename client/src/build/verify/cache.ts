@@ -1,6 +1,8 @@
 import { globby } from "globby";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { isInside } from "../paths";
 
 /** The entries of a build directory's CMake cache; none where it has no cache. */
 export async function readCache(directory: string): Promise<Map<string, string>> {
@@ -15,6 +17,13 @@ export function findFiles(directory: string, pattern: string): Promise<string[]>
 }
 
 /** The build directories that ExternalProject has configured below this one. */
-export async function findSubBuilds(directory: string): Promise<string[]> {
-  return (await findFiles(directory, "*/**/CMakeCache.txt")).map(dirname).sort();
+export async function findSubBuilds(directory: string, cmakeTargets: string[]): Promise<string[]> {
+  const all = (await findFiles(directory, "*/**/CMakeCache.txt")).map(dirname).sort();
+  const outermost = all.filter((path) => !all.some((other) => other !== path && isInside(other, path)));
+  // CMake leaves behind the directories of an external project that is no longer there.
+  const abandoned = outermost.filter((path) => {
+    const name = /^(.+)-build$/.exec(basename(path))?.[1];
+    return name && existsSync(join(dirname(path), `${name}-stamp`)) && !cmakeTargets.includes(name);
+  });
+  return all.filter((path) => !abandoned.some((other) => isInside(other, path)));
 }

@@ -32,6 +32,7 @@ export interface Configured {
   gpuCompilers: string[];
   linkFragments: string[];
   artifacts: string[];
+  cmakeTargets: string[];
 }
 
 export async function requestFileApi(directory: string): Promise<void> {
@@ -68,6 +69,7 @@ export async function readFileApi(directory: string, buildType: string): Promise
     gpuCompilers: (await read(toolchains, reply["toolchains-v1"])).toolchains
       .filter(({ language }) => gpuLanguages.includes(language))
       .flatMap(({ compiler }) => compiler.path ?? []),
+    cmakeTargets: targets.map(({ name }) => name),
     linkFragments: targets.flatMap(({ link }) => link?.commandFragments ?? []).map(({ fragment }) => fragment),
     artifacts: targets.flatMap(({ artifacts }) => artifacts).map(({ path }) => resolve(directory, path)),
   };

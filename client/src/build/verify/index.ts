@@ -22,7 +22,7 @@ export async function verifyConfiguration(plan: BuildPlan): Promise<Problem[]> {
 
 export async function verifyBuild(plan: BuildPlan, partial: boolean): Promise<Verdict> {
   const configured = await readFileApi(plan.buildDirectory, plan.buildType);
-  const subBuilds = await findSubBuilds(plan.buildDirectory);
+  const subBuilds = await findSubBuilds(plan.buildDirectory, configured.cmakeTargets);
   const { binaries, unreadable } = await readBinaries(configured.artifacts, subBuilds);
   const doubts = unreadable.map(
     ({ path, reason }) => `${relative(plan.buildDirectory, path)} cannot be read: ${reason}`,
