@@ -1,4 +1,5 @@
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { cmakePackagesOf, components } from "../catalog/components";
 import type { Install, InstallsParams, InstallsResult } from "../protocol";
 import { canonicalRoot, describeInstall } from "./describe";
 import { isFolder, matches, readText, realPath } from "./files";
@@ -41,7 +42,7 @@ export function findInstalls(params: InstallsParams, environment: Environment, s
     else rejected.push({ ...place, reason: whyNoInstall(place.path) });
   }
   [...placesOnPath(environment), ...environmentPlaces(environment), ...usualPlaces(systemRoot)].forEach(visit);
-  return { installs: [...installs], rejected };
+  return { installs: [...installs], rejected, rocmPackages: components.flatMap(cmakePackagesOf) };
 }
 
 /** The roots that a path may stand for, the likeliest first. */

@@ -40,4 +40,6 @@ export interface InstallsResult {
   installs: Install[];
   /** Places that were named but hold no install. */
   rejected: { path: string; foundBy: string; reason: string }[];
+  /** The names of all ROCm's CMake packages, installed or not. */
+  rocmPackages: string[];
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, relative } from "node:path";
 import { belongsTo, isInside, realPath } from "../paths";
 import type { BuildPlan } from "../plan";
@@ -64,7 +65,9 @@ function report(plan: BuildPlan, uses: Use[], subject: string): Problem[] {
   const isOwn = (path: string) =>
     !isAbsolute(path) || isInside(plan.buildDirectory, path) || isInside(plan.sourceDirectory, path);
   const foreign = new Map(
-    uses.filter(({ path }) => !isOwn(path) && !belongsTo(install, path)).map((use) => [`${use.kind} ${use.name}`, use]),
+    uses
+      .filter(({ path }) => !isOwn(path) && existsSync(path) && !belongsTo(install, path))
+      .map((use) => [`${use.kind} ${use.name}`, use]),
   );
   const namedByUser = Object.values(plan.userVariables)
     .flatMap((value) => value.split(";"))
