@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import type { Format } from "./format";
+import { guix } from "./guix";
 
-export const formats: Format[] = [];
+export const formats: Format[] = [guix];
 
 export function formatOf(path: string): Format | undefined {
   const name = basename(path);

@@ -1,0 +1,113 @@
+import { itemsOf, wordsOf } from "../../languages/functional/lists";
+import { Scope } from "../../languages/functional/scope";
+import { optionsOf, Procedure, stringOf, textOf, unknown, type Value } from "../../languages/functional/values";
+import { cdr, keywordArguments, partsOf } from "../../languages/scheme/data";
+import type { Form, Scheme } from "../../languages/scheme/interpreter";
+import { Closure } from "../../languages/scheme/lambda";
+import { recordArguments, recordCommand } from "../../model/commandLine";
+import type { Recorder } from "../../model/recorder";
+import { recordSetting } from "../../model/settings";
+import { recordPackageVersion, recordSource } from "../../model/versions";
+import type { Span } from "../../values/span";
+import { exactSpanOf, spanOf } from "../../values/strings";
+import { recordInputs, type Surroundings } from "./dependencies";
+import { inputsOf, isPackage, type Input } from "./inputs";
+import { BuildInputs, lookUp } from "./lookups";
+import { GuixRecord } from "./package";
+
+const flagKeywords = new Set(["configure-flags", "make-flags", "build-flags", "scons-flags"]);
+const buildInputs = new BuildInputs();
+
+/** Follows the builds of packages, one at a time, and records what they do. */
+export class Builds {
+  private current?: { record: GuixRecord; recorder: Recorder; inputs: Input[] };
+
+  constructor(
+    private readonly scheme: Scheme,
+    private readonly surroundings: Surroundings,
+  ) {
+    const command: Procedure["call"] = (args, site) => {
+      if (this.current) recordCommand(this.current.recorder, wordsOf(args), { span: site });
+      return unknown(site);
+    };
+    const inAnyList = scheme.globals.find("assoc-ref")?.() ?? unknown();
+    scheme.provide("%build-inputs", buildInputs);
+    scheme.provideVariadic({ invoke: command, "system*": command });
+    scheme.provideProcedures({
+      setenv: ([name, value], site) => this.setenv(name, value, site),
+      "assoc-ref": ([entries = unknown(), key = unknown()], site) =>
+        scheme.each(entries, (form) =>
+          form === buildInputs && this.current
+            ? lookUp(this.current.inputs, key, site, this.current.recorder)
+            : scheme.call(inAnyList, [form, key], site),
+        ),
+    });
+    scheme.provideMacros({
+      "this-package-input": (form) => this.ownInput(form, ["inputs", "propagated-inputs"]),
+      "this-package-native-input": (form) => this.ownInput(form, ["native-inputs"]),
+    });
+  }
+
+  record(record: GuixRecord, recorder: Recorder): void {
+    const at = (field: string) => ({ span: record.field(field)?.span ?? record.span });
+    recordPackageVersion(recorder, recorder.unit.name, textOf(record.get("version")), at("version"));
+    this.recordOrigin(recorder, record.get("source"), at("source").span);
+    const ancestor = record.unreadAncestor;
+    if (ancestor) {
+      const { name = "", span = record.span } = ancestor.kind === "unknown" ? ancestor : {};
+      recorder.unread(`the inherited package ${name}`.trim(), { span });
+    }
+    this.current = { record, recorder, inputs: recordInputs(recorder, record, this.surroundings) };
+    const args = record.field("arguments")?.evaluate(record);
+    for (const { keyword, guard, value } of args ? keywordArguments(itemsOf(args)) : []) {
+      const span = (value.kind === "list" && value.span) || at("arguments").span;
+      this.scheme.given(guard, () => this.recordArgument(recorder, keyword, value, span));
+    }
+    this.current = undefined;
+  }
+
+  private recordOrigin(recorder: Recorder, source: Value, span: Span): void {
+    for (const { guard, value: origin } of optionsOf(source)) {
+      if (!(origin instanceof GuixRecord)) continue;
+      const uri = origin.get("uri");
+      recordSource(recorder, textOf(uri instanceof GuixRecord ? uri.get("commit") : uri), { span, guard });
+    }
+  }
+
+  /** An argument is code that the build evaluates, where the module's variables are out of sight. */
+  private recordArgument(recorder: Recorder, keyword: string, code: Value, span: Span): Value {
+    const { scheme } = this;
+    if (!flagKeywords.has(keyword) && keyword !== "phases" && keyword !== "builder") return code;
+    const value = scheme.evaluate(code, new Scope(scheme.globals));
+    if (keyword === "phases") {
+      return scheme.map(itemsOf(value), (phase) =>
+        scheme.each(partsOf(phase).length > 0 ? cdr(itemsOf(phase)) : phase, (procedure) =>
+          procedure instanceof Closure
+            ? procedure.callBlind({ inputs: buildInputs, "native-inputs": buildInputs })
+            : procedure,
+        ),
+      );
+    }
+    for (const word of keyword === "builder" ? [] : wordsOf(itemsOf(value))) {
+      recordArguments(recorder, [word], { span: spanOf(word.value) ?? span });
+    }
+    return value;
+  }
+
+  private setenv(variable: Value | undefined, value: Value | undefined, span: Span): Value {
+    const name = stringOf(variable);
+    if (name && this.current) {
+      const nameSpan = exactSpanOf(textOf(variable));
+      recordSetting(this.current.recorder, { name, nameSpan, value: textOf(value), scope: "environment" }, { span });
+    }
+    return unknown(span);
+  }
+
+  private ownInput({ parts, scope, site }: Form, fields: string[]): Value {
+    const self = scope.find("this-package")?.();
+    if (!isPackage(self)) return unknown(site);
+    const inputs = fields.flatMap((field) => inputsOf(self.get(field)));
+    const recorder = self === this.current?.record ? this.current.recorder : undefined;
+    return lookUp(inputs, this.scheme.evaluate(parts[0], scope), site, recorder);
+  }
+}

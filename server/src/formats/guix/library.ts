@@ -1,0 +1,94 @@
+import { versionAtLeast, versionPart } from "../../languages/functional/comparisons";
+import { append, chosenTargets, itemsOf, joined } from "../../languages/functional/lists";
+import { Scope } from "../../languages/functional/scope";
+import { boolean, Procedure, stringOf, text, textOf, unknown, type Value } from "../../languages/functional/values";
+import { keywordArguments, nameOf, partsOf } from "../../languages/scheme/data";
+import { bodyAfterFirst } from "../../languages/scheme/forms";
+import type { Form, Scheme } from "../../languages/scheme/interpreter";
+import { equals } from "../../values/conditions";
+import { not } from "../../values/guard";
+import { spanOf } from "../../values/strings";
+import { concat, empty, literal, unknown as unknownText } from "../../values/text";
+import { modifyPhases, substituteKeywordArguments, withoutKeywords } from "./arguments";
+import { labelled, modifyInputs } from "./inputs";
+import { GuixRecord, inputFields } from "./package";
+
+const none = unknown();
+const packageFields = [...inputFields, "name", "version", "source", "arguments", "properties"];
+const architectures = ["x86-64", "x86-32", "aarch64", "arm32", "ppc64le", "riscv64"];
+
+/** Its patterns and replacements are the text of other files: only what the replacements look up counts. */
+function substitute({ scheme, parts, scope, site }: Form): Value {
+  for (const clause of parts.slice(1)) {
+    const inner = new Scope(scope);
+    for (const variable of partsOf(partsOf(clause)[0]).slice(1)) scheme.bind(variable, unknown(), inner);
+    if (clause.kind === "list") textOf(scheme.sequence(clause.items.slice(1), inner));
+  }
+  return unknown(site);
+}
+
+/** Adds the syntax and the procedures of Guix. `made` is told of each package. */
+export function provideGuix(scheme: Scheme, made: (record: GuixRecord) => void): void {
+  const readPackage = (form: Form, parent?: Value) => {
+    const record = GuixRecord.read("package", form, parent);
+    made(record);
+    return record;
+  };
+  const accessor =
+    (field: string) =>
+    ([owner = none]: Value[]) =>
+      scheme.each(owner, (form) => {
+        if (form instanceof GuixRecord)
+          return inputFields.includes(field) ? labelled(form.get(field)) : form.get(field);
+        const { name, span } = form.kind === "unknown" ? form : none;
+        return { kind: "unknown", name: name && `the ${field} of ${name}`, span };
+      });
+  const first = ([value = none]: Value[]) => value;
+  const inPackage = ([, path]: Value[]) => text(concat(unknownText(), literal("/"), textOf(path)));
+
+  scheme.provideMacros({
+    package: (form) => readPackage(form),
+    "package/inherit": (form) =>
+      readPackage({ ...form, parts: form.parts.slice(1) }, scheme.evaluate(form.parts[0], form.scope)),
+    origin: (form) => GuixRecord.read("origin", form),
+    "git-reference": (form) => GuixRecord.read("git-reference", form),
+    gexp: ({ parts, scope }) => scheme.fill(parts[0] ?? none, "ungexp", scope),
+    "modify-inputs": modifyInputs,
+    "modify-phases": modifyPhases,
+    "substitute-keyword-arguments": substituteKeywordArguments,
+    "substitute*": substitute,
+    "with-directory-excursion": bodyAfterFirst,
+    "with-imported-modules": bodyAfterFirst,
+    "with-extensions": bodyAfterFirst,
+  });
+  scheme.provideVariadic({ "file-append": (args) => text(joined(args, empty)) });
+  scheme.provide("%default-amd-gpu-targets", chosenTargets);
+  scheme.provideProcedures({
+    ...Object.fromEntries(packageFields.map((field) => [`package-${field}`, accessor(field)])),
+    ...Object.fromEntries(architectures.map((name) => [`target-${name}?`, () => boolean(equals("system", name))])),
+    "origin-uri": accessor("uri"),
+    "hidden-package": first,
+    "package-with-extra-patches": first,
+    "specification->package": ([specification]) => {
+      const name = stringOf(specification)?.replace(/[@:].*/, "");
+      return name ? { kind: "unknown", name, origin: "outside", span: spanOf(textOf(specification)) } : unknown();
+    },
+    "local-file": (_, site) => new GuixRecord("file", site),
+    "plain-file": (_, site) => new GuixRecord("file", site),
+    memoize: ([procedure]) => (procedure instanceof Procedure ? procedure : unknown()),
+    "current-amd-gpu-targets": () => chosenTargets,
+    "current-amd-gpu-targets-string": () => text(joined(chosenTargets.items, literal(";"))),
+    "strip-keyword-arguments": ([keywords, args = none]) => withoutKeywords(args, partsOf(keywords).map(nameOf)),
+    "ensure-keyword-arguments": ([args = none, wanted = none]) => {
+      const keywords = keywordArguments(itemsOf(wanted)).map(({ keyword }) => `#:${keyword}`);
+      return append(withoutKeywords(args, keywords), wanted);
+    },
+    "version>=?": ([a = none, b = none]) => boolean(versionAtLeast(scheme, a, b)),
+    "version>?": ([a = none, b = none]) => boolean(not(versionAtLeast(scheme, b, a))),
+    "version-major": ([version = none]) => text(versionPart(version, 0, 1)),
+    "version-major+minor": ([version = none]) => text(versionPart(version, 0, 2)),
+    "search-input-file": inPackage,
+    "search-input-directory": inPackage,
+    which: ([program = none]) => inPackage([none, program]),
+  });
+}

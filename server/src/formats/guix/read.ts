@@ -1,0 +1,74 @@
+import type { Value } from "../../languages/functional/values";
+import { variableObserver } from "../../languages/functional/variables";
+import { standardScheme } from "../../languages/scheme";
+import { headOf, partsOf } from "../../languages/scheme/data";
+import { definedName } from "../../languages/scheme/forms";
+import { Closure } from "../../languages/scheme/lambda";
+import { isDefinition, Modules } from "../../languages/scheme/modules";
+import { syntaxOf } from "../../languages/scheme/syntax";
+import { perFile, spanIn, type SourceFile } from "../../languages/source";
+import { contains, type Span } from "../../values/span";
+import { mayConcernRocm } from "../../workspace/relevance";
+import type { Reading } from "../format";
+import { Builds } from "./build";
+import { isPackage } from "./inputs";
+import { provideGuix } from "./library";
+import type { GuixRecord } from "./package";
+
+const mentionsRocm = perFile((file) => mayConcernRocm(file.text));
+
+export function readGuix(file: SourceFile, reading: Reading): void {
+  const { forms, damaged } = syntaxOf(file);
+  const whole = spanIn(file, { start: 0, end: file.text.length });
+  const scheme = standardScheme(reading);
+  const packages = new Set<GuixRecord>();
+  const mentions = new Map<Value, Span[]>();
+
+  // Variables belong to no one package, so the module is a unit too. It builds nothing.
+  const module = reading.startUnit({ name: "the module", span: { ...whole, end: 0 }, ecosystem: "guix" });
+  const observeVariable = variableObserver(whole, () => module);
+  scheme.observe = (event, name, value, span) => {
+    observeVariable(event, name, value, span);
+    if (event !== "read" || !isPackage(value)) return;
+    const spans = mentions.get(value) ?? [];
+    mentions.set(value, spans);
+    spans.push(span);
+  };
+  provideGuix(scheme, (record) => record.span.file === file.path && packages.add(record));
+  const builds = new Builds(scheme, {
+    mention: (value, field) => mentions.get(value)?.find((span) => contains(field, span)),
+    isNearRocm({ span }) {
+      const source = span.file === file.path ? file : reading.files.read(span.file);
+      return !!source && mentionsRocm(source);
+    },
+  });
+  const { scope } = new Modules(scheme, reading.files, file);
+
+  const published = new Set<Value>();
+  for (const form of forms) {
+    if (["define-module", "export"].includes(headOf(form) ?? "")) continue;
+    const name = isDefinition(form) ? definedName(partsOf(form)[1]) : undefined;
+    const value = scheme.evaluate(name ?? form, scope);
+    if (name?.span) scheme.observe("defined", name.name, value, name.span);
+    if (value instanceof Closure) scheme.postpone(value.site, () => value.callBlind());
+    // A procedure of another module may make a package from this file's arguments.
+    if (isPackage(value) && (partsOf(form)[2]?.kind === "list" || !name)) packages.add(value);
+    if (headOf(form) !== "define") published.add(value);
+  }
+
+  const recorded = new Set<GuixRecord>();
+  const recordPackages = () => {
+    for (const record of packages) {
+      if (recorded.has(record)) continue;
+      recorded.add(record);
+      const recorder = reading.startUnit({ name: record.name ?? "the package", span: record.span, ecosystem: "guix" });
+      for (const span of damaged) recorder.unread("the part that could not be parsed", { span });
+      if (record.hasHeirs && !published.has(record))
+        recorder.unread("a package that inherits it", { span: record.span });
+      builds.record(record, recorder);
+    }
+  };
+  recordPackages();
+  scheme.runUnreached();
+  recordPackages();
+}

@@ -1,0 +1,120 @@
+import type { Budget } from "../../values/budget";
+import { opaque, setting } from "../../values/conditions";
+import type { Flow } from "../../values/flow";
+import { always, type Guard } from "../../values/guard";
+import type { Span } from "../../values/span";
+import { list, oneOf, Procedure, unknown, type Item, type Unknown, type Value } from "./values";
+
+/** A value that is worked out when it is first needed. */
+export type Lazy = () => Value;
+
+/** Told of each definition of a variable, and of each reference to one. `span` covers its name. */
+export type Observer = (event: "defined" | "read", name: string, value: Value, span: Span) => void;
+
+/** Branching, laziness and calls, as Scheme and Nix both need them. */
+export class Evaluation {
+  readonly budget: Budget;
+  readonly flow: Flow;
+  /** How many undecided branches are open. */
+  private undecided = 0;
+  /** For the code of each running procedure, `undecided` as it was at the call. */
+  private readonly running = new Map<object, number>();
+  private readonly reached = new Set<object>();
+  private readonly postponed: { code: object; run: () => void }[] = [];
+  private readonly conditions = new WeakMap<Value, Guard>();
+
+  constructor({ budget, flow }: { budget: Budget; flow: Flow }) {
+    this.budget = budget;
+    this.flow = flow;
+  }
+
+  branch(condition: Guard, yes: () => Value, no: () => Value): Value {
+    if (typeof condition === "boolean") return condition ? yes() : no();
+    this.undecided++;
+    const results = this.flow.branch(condition, yes, no);
+    this.undecided--;
+    return oneOf(results);
+  }
+
+  /** Runs something only where `guard` holds. */
+  given(guard: Guard, run: () => Value): Value {
+    let result: Value = unknown();
+    this.branch(guard, () => (result = run()), unknown);
+    return result;
+  }
+
+  /** Applies an operation to each form that a value can take. */
+  each(value: Value, run: (form: Value) => Value): Value {
+    if (value.kind !== "choice") return run(value);
+    return this.branch(
+      value.condition,
+      () => this.each(value.yes, run),
+      () => this.each(value.no, run),
+    );
+  }
+
+  /** A value that depends on itself is unknown. */
+  lazy(compute: () => Value): Lazy {
+    let value: Value | undefined;
+    return () => {
+      if (value) return value;
+      value = unknown();
+      // The result is kept, so it must not depend on the branch that happens to ask first.
+      const { guard } = this.flow;
+      this.flow.guard = true;
+      value = this.budget.nested(compute);
+      this.flow.guard = guard;
+      return value;
+    };
+  }
+
+  /** Runs a procedure's body. Recursion that an undecided condition controls would never end, so it gives unknown. */
+  enter(code: object, body: () => Value): Value {
+    const outer = this.running.get(code);
+    if (outer !== undefined && outer < this.undecided) return unknown();
+    this.reached.add(code);
+    this.running.set(code, this.undecided);
+    const result = body();
+    if (outer === undefined) this.running.delete(code);
+    else this.running.set(code, outer);
+    return result;
+  }
+
+  /** Has `runUnreached` call `run`, unless the code has been entered by then. */
+  postpone(code: object, run: () => void): void {
+    if (!this.reached.has(code)) this.postponed.push({ code, run });
+  }
+
+  runUnreached(): void {
+    for (const { code, run } of this.postponed) {
+      if (this.reached.has(code)) continue;
+      this.reached.add(code);
+      run();
+    }
+    this.postponed.length = 0;
+  }
+
+  apply(callee: Value, args: readonly Item[], site: Span): Value {
+    this.budget.step(site);
+    return this.each(callee, (form) => (form instanceof Procedure ? form.call(args, site) : unknown(site)));
+  }
+
+  call(callee: Value, args: Value[], site: Span): Value {
+    return this.apply(callee, args.map(always), site);
+  }
+
+  map(items: readonly Item[], change: (element: Value) => Value): Value {
+    this.budget.step(undefined, items.length);
+    return list(items.map((item) => ({ ...item, value: this.given(item.guard, () => change(item.value)) })));
+  }
+
+  /** The condition that an unknown value is true: the same one wherever that value is tested. */
+  holds(value: Unknown): Guard {
+    const known = this.conditions.get(value);
+    if (known) return known;
+    const { name, origin } = value;
+    const guard = !name ? this.flow.undecidable() : origin === "parameter" ? setting(name) : opaque(name);
+    this.conditions.set(value, guard);
+    return guard;
+  }
+}

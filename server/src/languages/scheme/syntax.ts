@@ -1,0 +1,158 @@
+import { always } from "../../values/guard";
+import type { Span } from "../../values/span";
+import { concatAll, literal, type Text } from "../../values/text";
+import { boolean, number, text, unknown, type Item, type Value } from "../functional/values";
+import { perFile, spanIn, written, type SourceFile } from "../source";
+import { parse, type SyntaxNode } from "../treeSitter";
+import { Atom } from "./data";
+
+/** A file as data, which is also its code. Lists, symbols and strings know where they were written. */
+export interface Syntax {
+  forms: Value[];
+  /** The top-level forms whose quotes or brackets do not match, and which were read as well as they could be. */
+  damaged: Span[];
+}
+
+const prefixes = new Map([
+  ["'", "quote"],
+  ["`", "quasiquote"],
+  [",", "unquote"],
+  [",@", "unquote-splicing"],
+  ["#~", "gexp"],
+  ["#$", "ungexp"],
+  ["#+", "ungexp"],
+  ["#$@", "ungexp-splicing"],
+  ["#+@", "ungexp-splicing"],
+  ["#'", "syntax"],
+  ["#`", "quasisyntax"],
+  ["#,", "unsyntax"],
+  ["#,@", "unsyntax-splicing"],
+]);
+
+const atoms = new Set(["symbol", "keyword", "character", "boolean", "number", "string"]);
+const ignored = new Set(["comment", "block_comment", "directive"]);
+const isOpening = (token: string) => /^(#\w*)?\($|^\[$/.test(token);
+const isClosing = (token: string) => token === ")" || token === "]";
+
+export const syntaxOf = perFile((file): Syntax => {
+  const whole = readStretch(file, 0, file.text.length);
+  if (whole.damaged.length === 0) return whole;
+  // By convention only a top-level form has a bracket in the first column, so one mistake costs one form.
+  const starts = [0, ...[...file.text.matchAll(/\n\(/g)].map(({ index }) => index + 1)];
+  const parts = starts.map((start, index) => readStretch(file, start, starts[index + 1] ?? file.text.length, true));
+  return { forms: parts.flatMap(({ forms }) => forms), damaged: parts.flatMap(({ damaged }) => damaged) };
+});
+
+export function readStretch(file: SourceFile, start: number, end: number, mend = false): Syntax {
+  const source = file.text.slice(start, end);
+  const first = tokensOf(source, start);
+  const { tokens } = first.isBroken && mend ? tokensOf(withoutOpenQuote(source), start) : first;
+  return { forms: nest(file, tokens), damaged: first.isBroken ? [spanIn(file, { start, end })] : [] };
+}
+
+type Token = Pick<SyntaxNode, "type" | "start" | "end">;
+
+function tokensOf(source: string, offset: number): { tokens: Token[]; isBroken: boolean } {
+  // The grammar lacks G-expressions. Its syntax quotes have the same shape and length.
+  const pending = [
+    parse(
+      "scheme",
+      source.replace(/#[~$+]/g, (prefix) => (prefix === "#~" ? "#`" : "#,")),
+    ),
+  ];
+  const tokens: Token[] = [];
+  let isBroken = false;
+  for (let node; (node = pending.pop());) {
+    const isMissing = node.start === node.end && node.type !== "program";
+    isBroken ||= isMissing || node.type === "ERROR";
+    if (isMissing || ignored.has(node.type)) continue;
+    if (atoms.has(node.type) || node.children.length === 0) {
+      tokens.push({ type: node.type, start: node.start + offset, end: node.end + offset });
+    } else for (const child of node.children.toReversed()) pending.push(child);
+  }
+  return { tokens, isBroken };
+}
+
+/** Turns a string that lacks its closing quote into a symbol, which is unknown. Only prose runs over several lines. */
+function withoutOpenQuote(source: string): string {
+  const strings = [...source.matchAll(/;.*|#\\.|"(?:[^"\\]|\\[^])*("?)/g)].filter(([token]) => token.startsWith('"'));
+  if (strings.at(-1)?.[1] !== "") return source;
+  const isProse = (index: number) => /\((description|synopsis)\s*(\(G_\s*)?$/.test(source.slice(index - 40, index));
+  const open = strings.find(({ 0: token, index }) => token.includes("\n") && !isProse(index)) ?? strings.at(-1);
+  const at = open?.index ?? 0;
+  // With several strings on its line, any of them may be the open one.
+  const line = source.lastIndexOf("\n", at) + 1;
+  const from = strings.find(({ index }) => index >= line)?.index ?? at;
+  const length = /^.*?(?=\)*$)/m.exec(source.slice(from))?.[0].length ?? 1;
+  return source.slice(0, from) + "_".repeat(length) + source.slice(from + length);
+}
+
+interface Open {
+  items: Item[];
+  start: number;
+  /** Set for a prefix such as a quote, which ends after one datum. */
+  isPrefix?: boolean;
+}
+
+/** Builds lists from tokens. Where closing brackets are lacking, indentation shows where they belong. */
+function nest(file: SourceFile, tokens: Token[]): Value[] {
+  const spelling = ({ type, start, end }: Token) => (atoms.has(type) ? "" : file.text.slice(start, end));
+  const columnOf = (offset: number) => offset - file.text.lastIndexOf("\n", offset - 1) - 1;
+  let lacking = tokens.reduce((sum, token) => sum + +isOpening(spelling(token)) - +isClosing(spelling(token)), 0);
+  const forms: Value[] = [];
+  const stack: Open[] = [];
+  let end = 0;
+  const finished = ({ items, start }: Open): Value => ({ kind: "list", items, span: spanIn(file, { start, end }) });
+  const add = (datum: Value) => {
+    for (let top; (top = stack.at(-1))?.isPrefix; stack.pop()) {
+      datum = finished({ ...top, items: [...top.items, always(datum)] });
+    }
+    if (stack.length > 0) stack.at(-1)?.items.push(always(datum));
+    else forms.push(datum);
+  };
+  const close = () => {
+    if (stack.at(-1)?.isPrefix) add(unknown());
+    const top = stack.pop();
+    if (top) add(finished(top));
+  };
+
+  for (const token of tokens) {
+    if (lacking > 0 && file.text.slice(end, token.start).includes("\n")) {
+      const isOutside = (top?: Open) => top && !top.isPrefix && columnOf(token.start) <= columnOf(top.start);
+      for (; lacking > 0 && isOutside(stack.at(-1)); lacking--) close();
+    }
+    end = token.end;
+    const written = spelling(token);
+    const prefix = prefixes.get(written);
+    if (isOpening(written)) stack.push({ items: [], start: token.start });
+    else if (isClosing(written)) close();
+    else if (prefix) stack.push({ items: [always(new Atom(prefix))], start: token.start, isPrefix: true });
+    else if (atoms.has(token.type)) add(datumOf(file, token));
+  }
+  while (stack.length > 0) close();
+  return forms;
+}
+
+function datumOf(file: SourceFile, token: Token): Value {
+  const spelling = file.text.slice(token.start, token.end);
+  if (token.type === "string") return text(stringText(file, token.start + 1, token.end - 1));
+  if (token.type === "boolean") return boolean(/^#t/i.test(spelling));
+  if (token.type !== "number") return new Atom(spelling, spanIn(file, token));
+  return /^-?\d+$/.test(spelling) ? number(Number(spelling)) : unknown(spanIn(file, token));
+}
+
+const escapes: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\n": "" };
+
+function stringText(file: SourceFile, start: number, end: number): Text {
+  const pieces: Text[] = [];
+  let from = start;
+  for (const { 0: whole, 1: letter = "", 2: code, index } of file.text
+    .slice(start, end)
+    .matchAll(/\\(x(\p{AHex}{2})|[^])/gu)) {
+    const range = { start: start + index, end: start + index + whole.length };
+    const character = code ? String.fromCharCode(parseInt(code, 16)) : (escapes[letter] ?? letter);
+    pieces.push(written(file, from, range.start), literal(character, spanIn(file, range)));
+    from = range.end;
+  }
+  return concatAll([...pieces, written(file, from, end)]);
+}
