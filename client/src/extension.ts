@@ -7,6 +7,7 @@ import { activateReport } from "./report";
 import { Selection } from "./selection";
 import { Server } from "./server";
 import { activateStatusBar } from "./statusBar";
+import { activateTesting } from "./testing";
 
 export function activate(context: ExtensionContext): void {
   const server = new Server(context);
@@ -15,6 +16,7 @@ export function activate(context: ExtensionContext): void {
   activateStatusBar(context, server, selection);
   activatePickers(context, server, selection);
   activateReport(context, selection, builds.planner);
+  activateTesting(context, server, selection, builds);
   activateCheckWorkspace(context, server);
   context.subscriptions.push(log);
 }

@@ -14,6 +14,10 @@ const schema = z.object({
   configureArgs: strings,
   buildArgs: strings,
   environment: z.record(z.string(), z.string().nullable()),
+  "test.launcher": strings,
+  "test.devices": z.array(z.union([z.int().transform(String), z.string()])),
+  "test.parallel": z.int().min(1),
+  "test.timeout": z.number().min(0),
 });
 
 export type Settings = z.infer<typeof schema>;

@@ -85,5 +85,11 @@ PartitionName=closed Nodes=node State=DOWN
     await stop();
     throw error;
   }
-  return { env, stop, jobs: () => query("squeue", "--format=%T"), cancel: (job) => execa("scancel", [job], { env }) };
+  return {
+    env,
+    stop,
+    jobs: () => query("squeue", "--format=%T"),
+    open: (partition) => execa("scontrol", ["update", `PartitionName=${partition}`, "State=UP"], { env }),
+    cancel: (job) => execa("scancel", [job], { env }),
+  };
 }

@@ -45,6 +45,6 @@ export function withDevices(environment: Environment, devices: string[]): Enviro
   };
 }
 
-export function describeGpu({ index, target }: MachineGpu): string {
-  return `GPU ${index} (${target})`;
+export function describeGpus(gpus: MachineGpu[]): string {
+  return gpus.map(({ index, target }) => `GPU ${index} (${target})`).join(", ");
 }

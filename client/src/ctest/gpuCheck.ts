@@ -2,7 +2,7 @@ import type { GpuSummary, MachineGpu, MachineGpusResult } from "../../../server/
 import type { Environment } from "../build";
 import type { Binary } from "../build/verify";
 import { findMismatch, type Mismatch } from "./compatibility";
-import { describeGpu, findGpu, visibleGpus, withDevices } from "./devices";
+import { describeGpus, findGpu, visibleGpus, withDevices } from "./devices";
 
 /** How a run on this machine will meet its GPUs. */
 export interface LocalSetup {
@@ -33,11 +33,15 @@ export function checkGpus({ machine, devices, catalog, binaries, ...check }: Gpu
 
   const unknown = devices.find((entry) => !findGpu(machine.gpus, entry));
   if (unknown !== undefined) {
-    throw new Error(`rocm.test.devices names "${unknown}", but this machine has only ${list(machine.gpus)}.`);
+    throw new Error(`rocm.test.devices names "${unknown}", but this machine has only ${describeGpus(machine.gpus)}.`);
   }
   const gpus = visibleGpus(machine.gpus, environment);
   if (gpus.length === 0) {
-    return { environment, gpus, note: `A *_VISIBLE_DEVICES variable hides ${list(machine.gpus)} from the tests.` };
+    return {
+      environment,
+      gpus,
+      note: `A *_VISIBLE_DEVICES variable hides ${describeGpus(machine.gpus)} from the tests.`,
+    };
   }
 
   const mismatch = findMismatch(binaries, gpus, catalog);
@@ -45,7 +49,7 @@ export function checkGpus({ machine, devices, catalog, binaries, ...check }: Gpu
   if (mismatch?.served.length && mismatch.unserved.every((gpu) => gpu.integrated) && devices.length === 0) {
     return onServedGpus(environment, mismatch);
   }
-  return { environment, gpus, mismatch, note: `Running on ${list(gpus)}.` };
+  return { environment, gpus, mismatch, note: `Running on ${describeGpus(gpus)}.` };
 }
 
 /** Hides the GPUs that the binaries hold no code for. */
@@ -56,10 +60,6 @@ export function onServedGpus(environment: Environment, { served, unserved }: Mis
       served.map(({ index }) => `${index}`),
     ),
     gpus: served,
-    note: `Running on ${list(served)}. The build holds no code for ${list(unserved)}, which the tests will not see.`,
+    note: `Running on ${describeGpus(served)}. The build holds no code for ${describeGpus(unserved)}, which the tests will not see.`,
   };
-}
-
-function list(gpus: MachineGpu[]): string {
-  return gpus.map(describeGpu).join(", ");
 }

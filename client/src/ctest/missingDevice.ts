@@ -4,8 +4,8 @@
  */
 export const callLogVariables = { AMD_LOG_LEVEL: "3", AMD_LOG_MASK: "1" };
 
-// The entry may follow text that the program left without a newline.
-const callLogEntry = /:\d:[^:]{0,80}:\d+ *: \d+ us: [^\]]{0,80}\] (.*)$/s;
+// Level, file, line, time and, in some releases, the thread. It may follow text that was left without a newline.
+const callLogEntry = /:\d:[^:]{0,80}:\d+ *: \d+d? us: (?:[\d :]*\[[^\]]*\])? *(.*)$/s;
 const refusedCall = /^(\w+): Returned (hipErrorNoDevice|hipErrorInvalidDevice)\b/;
 
 export interface LoggedLine {

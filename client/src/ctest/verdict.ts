@@ -22,6 +22,9 @@ export interface Evidence {
   prerequisites: Verdict[];
 }
 
+/** The reason that says nothing beyond the failures in the output. */
+export const exitedWithFailure = "Exited with a failure status.";
+
 const crashes: Record<string, string> = {
   SegFault: "segmentation fault (SIGSEGV)",
   Illegal: "illegal instruction (SIGILL)",
@@ -104,7 +107,7 @@ function judgeFailure({ test, report, lines, gpuAbsent }: Evidence): Verdict {
 function describeFailure(test: Test, { status, detail }: Report): string {
   if (status === "crashed") return `Crashed: ${crashes[detail] ?? detail}.`;
   if (detail) return detail;
-  return test.willFail ? "It is expected to fail (WILL_FAIL), but it succeeded." : "Exited with a failure status.";
+  return test.willFail ? "It is expected to fail (WILL_FAIL), but it succeeded." : exitedWithFailure;
 }
 
 function findObstacle(lines: string[]): string | undefined {

@@ -124,6 +124,23 @@ export class Editor {
     });
   }
 
+  /** The rows of the Testing view, each as its state and text: "Failed: sum". */
+  async tests() {
+    return this.page.locator(".test-explorer .monaco-list-row").evaluateAll((rows) =>
+      rows.map((row) => {
+        const state = /\((Passed|Failed|Errored|Skipped|Running|Queued|Not yet run)\)/.exec(row.ariaLabel)?.[1];
+        return `${state}: ${row.querySelector(".label")?.textContent ?? row.textContent}`;
+      }),
+    );
+  }
+
+  /** Presses a button, such as "Run Test", on a row of the Testing view. */
+  async clickOnTest(name, button) {
+    const row = this.page.locator(".test-explorer .monaco-list-row", { hasText: name }).first();
+    await row.hover();
+    await row.getByRole("button", { name: button }).first().click();
+  }
+
   /** Trusts a folder that was opened with `trusted: false`. */
   async trust() {
     await this.command("Workspaces: Manage Workspace Trust");

@@ -39,12 +39,15 @@ const browserFlags = [
  * Opens a folder or a `.code-workspace` file in a new VS Code that has the packaged extension, until the running
  * test ends. `settings` are user settings and `env` is added to the editor's environment.
  */
-export async function openEditor(path, { trusted = true, settings = {}, env = {} } = {}) {
+export async function openEditor(
+  path,
+  { trusted = true, settings = {}, env = {}, extensions = inject("extensions") } = {},
+) {
   const home = await mkdtemp(join(tmpdir(), "rocm-editor-"));
   onTestFinished(() => rm(home, { recursive: true, force: true, maxRetries: 5 }));
   writeFiles(home, { "User/settings.json": JSON.stringify({ ...quietSettings, ...settings }) });
 
-  const server = await serve(home, inject("extensions"), { trusted, env });
+  const server = await serve(home, extensions, { trusted, env });
   onTestFinished(server.stop);
   const browser = await chromium.launch({ executablePath: chromiumPath, args: browserFlags });
   onTestFinished(() => browser.close());

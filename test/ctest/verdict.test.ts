@@ -1,0 +1,118 @@
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { binariesOf } from "../../client/src/ctest/compatibility";
+import { findFailures } from "../../client/src/ctest/failures";
+import { separateCallLog } from "../../client/src/ctest/missingDevice";
+import { summarize } from "../../client/src/ctest/summary";
+import { judge } from "../../client/src/ctest/verdict";
+import { temporaryFolder } from "../support/folders";
+
+const verdictOn = (status, output, { gpuAbsent, ...test }) =>
+  judge({
+    test: { labels: [], resources: [], willFail: false, ...test },
+    report: { status, detail: "", seconds: 1 },
+    lines: output.split("\n"),
+    gpuAbsent,
+    prerequisites: [],
+  });
+
+describe("with no GPU", () => {
+  const gpuAbsent = true;
+
+  it.each([
+    "error: no ROCm-capable device is detected",
+    "hipSetDevice: invalid device ordinal",
+    "HIP error: 100 line: 45",
+    "HSA_STATUS_ERROR_OUT_OF_RESOURCES: The runtime failed to allocate the necessary resources.",
+    "RuntimeError: No HIP GPUs are available",
+    "No AMD GPU found",
+  ])("a test that fails with %j is skipped", (output) => {
+    expect(verdictOn("failed", output, { gpuAbsent })).toEqual({
+      state: "skipped",
+      reason: `No GPU: ${output}`,
+      lacksGpu: true,
+    });
+  });
+
+  it.each(["", "expected 100, got 101", "HIP error: 1001", "write: No space left on device", "open: No such device"])(
+    "a test that fails with %j has failed",
+    (output) => expect(verdictOn("failed", output, { gpuAbsent }).state).toBe("failed"),
+  );
+
+  it("a host case passes though its suite looked for a GPU first", () => {
+    const output = "hipGetDeviceCount returned hipErrorNoDevice\n[ RUN      ] A.b\n[       OK ] A.b (0 ms)";
+    expect(verdictOn("passed", output, { gpuAbsent }).state).toBe("passed");
+  });
+
+  it("a case that exits on its first HIP error is skipped", () => {
+    const output = "[ RUN      ] A.a\n[       OK ] A.a (0 ms)\n[ RUN      ] A.b\nHIP error: 101 line: 3";
+    expect(verdictOn("failed", output, { gpuAbsent }).lacksGpu).toBe(true);
+  });
+
+  it("a silent WILL_FAIL test does not pass if it is labelled as a GPU test", () => {
+    expect(verdictOn("passed", "", { gpuAbsent, willFail: true, labels: ["GPU"] }).lacksGpu).toBe(true);
+    expect(verdictOn("passed", "", { gpuAbsent, willFail: true, labels: ["unit"] }).state).toBe("passed");
+  });
+});
+
+describe("where there may be a GPU", () => {
+  const gpuAbsent = false;
+
+  it("a wrong device number is the test's own failure", () => {
+    expect(verdictOn("failed", "hipErrorInvalidDevice", { gpuAbsent }).state).toBe("failed");
+    expect(verdictOn("passed", "hipErrorInvalidDevice", { gpuAbsent, willFail: true }).state).toBe("passed");
+  });
+
+  it("a runtime that finds none gets a remedy", () => {
+    expect(verdictOn("failed", "hipErrorNoDevice", { gpuAbsent }).reason).toContain("render group");
+  });
+
+  it.each([
+    ["hipErrorNoDevice", "skipped"],
+    ["hipErrorNoBinaryForGpu: Unable to find code object for all current devices!", "errored"],
+    ["no kernel image is available for execution on the device", "errored"],
+    ["t: error while loading shared libraries: libfoo.so.1: cannot open shared object file", "errored"],
+  ])("a WILL_FAIL test does not pass on %j", (output, state) => {
+    expect(verdictOn("passed", output, { gpuAbsent, willFail: true }).state).toBe(state);
+  });
+});
+
+it.each([
+  [":3:      :0   : 1706772779 us: 9896 : [tid:0x7fdc7968c880] hipFree: Returned hipErrorInvalidDevice : ", undefined],
+  [":3:      :0   : 2804053559d us:  hipFree: Returned hipErrorInvalidDevice :", undefined],
+  ["wait:3:hip_memory.cpp :620 : 17 us: [pid:9902  tid:0x7f16] hipFree: Returned hipErrorInvalidDevice : ", "wait"],
+])("the runtime's log is told from the program's own output in %j", (line, own) => {
+  expect(separateCallLog(line)).toEqual({ own, refusal: "hipFree returned hipErrorInvalidDevice" });
+});
+
+it.each([
+  ["{root}/my src/a.hip:12: wrong sum", "my src/a.hip"],
+  ["cases: {root}/my src/a.hip:12: int main(): Assertion `false' failed.", "my src/a.hip"],
+  ["HIP error 'out of memory' at b.cpp:12", "b.cpp"],
+  ["check failed in b.cpp(12)", "b.cpp"],
+  ['  File "c.py", line 12, in <module>', "c.py"],
+  ["gone.cpp:12: wrong sum", undefined],
+])("the failure %j points to %s", (template, file) => {
+  const root = temporaryFolder({ "my src/a.hip": "", "b.cpp": "", "c.py": "" });
+  const line = template.replace("{root}", root);
+  const expected = file ? [{ file: join(root, file), line: 12, message: line.trim() }] : [];
+  expect(findFailures([line], [join(root, "build"), root])).toEqual(expected);
+});
+
+it("the binaries to check are those that the tests name, and shared libraries", () => {
+  const built = ["/b/direct", "/b/under mpi", "/b/scripted", "/b/other", "/b/libk.so.1", "/b/libk.a"];
+  const commands = [["/b/direct"], ["mpirun", "/b/under mpi"], ["cmake", "-DPROGRAM=/b/scripted"]];
+  const binaries = binariesOf(
+    commands.map((command) => ({ command })),
+    built.map((path) => ({ path })),
+  );
+  expect(binaries.map(({ path }) => path)).toEqual(["/b/direct", "/b/under mpi", "/b/scripted", "/b/libk.so.1"]);
+});
+
+it("a run is a success only when every test ran", () => {
+  expect(summarize([{ state: "passed" }])).toEqual({ outcome: "passed", text: "1 passed." });
+  expect(summarize([{ state: "passed" }, { state: "skipped", lacksGpu: true }])).toEqual({
+    outcome: "incomplete",
+    text: "1 passed. 1 of 2 tests did not run: 1 for lack of a GPU.",
+  });
+});
