@@ -1,0 +1,153 @@
+import { componentOfCMakePackage, componentOfLibrary, componentsOfPackage } from "../../catalog/components";
+import { isAmdPackage, type Component } from "../../catalog/components";
+import { recordDependency } from "../../model/dependencies";
+import type { Dependency, VersionRequest } from "../../model/model";
+import { recordPaths } from "../../model/paths";
+import type { Place, Recorder } from "../../model/recorder";
+import { isRocmVersion, requestFor, satisfying } from "../../model/versions";
+import { equals, hipAtLeast, opaque, type Comparison } from "../../values/conditions";
+import { and } from "../../values/guard";
+import { contains, type Span } from "../../values/span";
+import { HOLE, outline, slice, spanOf } from "../../values/strings";
+import type { Plain } from "../../values/text";
+import type { Reading } from "../format";
+import { parseRequirements, type Group, type Requirement } from "./syntax/requirements";
+
+type Kind = Pick<Dependency, "phase" | "optional">;
+
+interface Declared extends Kind {
+  name: string;
+  text: Plain;
+  version?: VersionRequest;
+  place: Place;
+}
+
+export const dependencyTags = new Map<string, Kind>([
+  ["buildrequires", { phase: "build" }],
+  ["buildprereq", { phase: "build" }],
+  ["requires", { phase: "run" }],
+  ["prereq", { phase: "run" }],
+  ["recommends", { phase: "run", optional: true }],
+  ["suggests", { phase: "run", optional: true }],
+]);
+
+const comparisons: Partial<Record<string, Comparison>> = {
+  "<": "<",
+  "<=": "<=",
+  "=<": "<=",
+  "=": "==",
+  "==": "==",
+  ">=": ">=",
+  "=>": ">=",
+  ">": ">",
+};
+
+/** The part of a text that the first group of `pattern` matches. The pattern needs the flag "d". */
+function matched(text: Plain, pattern: RegExp): Plain | undefined {
+  const range = pattern.exec(outline(text))?.indices?.[1];
+  return range && slice(text, ...range);
+}
+
+function requestOf({ name, comparison = "", version }: Requirement, line: Plain): VersionRequest | undefined {
+  const operator = comparisons[comparison];
+  if (operator && version) {
+    const number = matched(slice(line, version.start, version.end), /^(?:[\d\uFFFC]+:)?([\d.]+)(?:-|$)/d);
+    return number && requestFor(operator, number);
+  }
+  // Side-by-side packages carry their release in the name.
+  const release = matched(slice(line, name.start, name.end), /[a-z](\d+\.\d+(?:\.\d+)?)(?:-devel|-static)?$/d);
+  return release && isRocmVersion(outline(release)) ? requestFor("==", release) : undefined;
+}
+
+/** What provides `cmake(hip)`, `pkgconfig(libhsakmt)`, `libamdhip64.so.6()(64bit)` or `/usr/bin/hipcc`. */
+function providersOf(capability: string): Component[] {
+  const [, kind, name = ""] = /^(cmake|pkgconfig)\((.+)\)$/.exec(capability) ?? [];
+  const library = kind === "pkgconfig" ? name.replace(/^lib/, "") : /(?:^|\/)lib([\w-]+)\.so/.exec(capability)?.[1];
+  const component = componentOfCMakePackage(name) ?? componentOfLibrary(library ?? "");
+  return component ? [component] : componentsOfPackage("fedora", /\/bin\/(.+)/.exec(capability)?.[1] ?? "");
+}
+
+/** Whether a name with unknown parts can be one of ROCm's, which python%{version}-devel cannot. */
+function mayBeRocm(name: string): boolean {
+  return /^((cmake|pkgconfig)\(|lib)?(\uFFFC|roc|hip|hsa|amd|rccl|mi)/i.test(name);
+}
+
+/** A spec's dependencies. They are recorded last, since together they tell whose packages they are. */
+export class Dependencies {
+  private readonly declared: Declared[] = [];
+  private readonly ownPackages = new Set<string>();
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly reading: Reading,
+  ) {}
+
+  addOwnPackage(name: string): void {
+    this.ownPackages.add(name);
+  }
+
+  add(line: Plain, kind: Kind, lineSpan: Span): void {
+    const { flow, budget } = this.reading;
+    const visit = (node: Requirement | Group): void => {
+      budget.step();
+      if (node.kind === "requirement") return this.declare(node, line, kind, lineSpan);
+      const needed = node.operands.filter(({ operator = "" }) => !["if", "unless", "without"].includes(operator));
+      const isChoice = node.operands.some(({ operator = "" }) => ["or", "if", "unless"].includes(operator));
+      // One undecidable subject with a value for each operand makes them exclude each other.
+      const subject = `choice at ${lineSpan.start}.${this.declared.length}`;
+      needed.forEach(({ operand }, index) => {
+        const guard = !isChoice || and(opaque(subject), equals(subject, String(index)));
+        budget.nested(() => flow.when(guard, () => visit(operand)));
+      });
+    };
+    visit(parseRequirements(outline(line)));
+  }
+
+  record(): void {
+    const { recorder } = this;
+    const others = this.declared.filter(({ name }) => !this.ownPackages.has(name));
+    if (others.some(({ name }) => isAmdPackage(name))) recorder.unit.ecosystem = "amd-rpm";
+    for (const each of others) {
+      const { name, version, phase, optional, place } = each;
+      if (/[(/]|\.so\b/.test(name)) this.recordCapability(each);
+      else if (!name.includes(HOLE)) recordDependency(recorder, { name, version, phase, optional }, place);
+      const isForeign = recorder.unit.ecosystem === "amd-rpm" && isFedoraOnly(name);
+      if (phase === "build" && (isForeign || (name.includes(HOLE) && mayBeRocm(name)))) {
+        recorder.unread(isForeign ? name : "a dependency whose name is unknown", place);
+      }
+    }
+  }
+
+  private declare(requirement: Requirement, line: Plain, kind: Kind, lineSpan: Span): void {
+    const text = slice(line, requirement.name.start, requirement.name.end);
+    const name = outline(text).replace(/(?<!^cmake|^pkgconfig)\((\uFFFC|x86-64)\)$/, "");
+    const span = spanInLine(slice(line, requirement.start, requirement.end), lineSpan);
+    const place = { span, guard: this.reading.flow.guard };
+    this.declared.push({ ...kind, name, text, version: requestOf(requirement, line), place });
+  }
+
+  private recordCapability({ name, text, version, phase, optional, place }: Declared): void {
+    const { recorder } = this;
+    recordPaths(recorder, text, optional ? "spare" : "needed", place);
+    const providers = providersOf(name);
+    const fact = recorder.fact(place);
+    recorder.unit.dependencies.push({ ...fact, name, phase, optional, components: providers.map(({ id }) => id) });
+    // The version of cmake(name) is that of the CMake package, which for most libraries is not ROCm's.
+    if (version && name.startsWith("cmake(") && providers[0]?.versionScheme === "hip") {
+      const [subject, accepts] = [`${name} ${version.text}`, satisfying(version, hipAtLeast)];
+      recorder.unit.claims.push({ ...fact, kind: "dependency", subject, accepts, origin: version.span, optional });
+    }
+  }
+}
+
+function isFedoraOnly(name: string): boolean {
+  return componentsOfPackage("fedora", name).length > 0 && componentsOfPackage("amd-rpm", name).length === 0;
+}
+
+/** What of a text was written in the line, so that a macro's body does not stand in for its use. */
+function spanInLine(text: Plain, line: Span): Span {
+  const spans = text.flatMap(({ span }) => (span && contains(line, span) ? span : []));
+  const [first, last] = [spans[0], spans.at(-1)];
+  if (!first || !last) return spanOf(text) ?? line;
+  return { file: line.file, start: first.start, end: Math.max(first.end, last.end) };
+}

@@ -1,0 +1,109 @@
+import { written, perFile, spanIn, type SourceFile } from "../../languages/source";
+import { equals, opaque } from "../../values/conditions";
+import { and, anyOf, not, type Guard } from "../../values/guard";
+import { split } from "../../values/lists";
+import type { Span } from "../../values/span";
+import { asString, guardWhere, outline, replace, slice, trim } from "../../values/strings";
+import { alternatives, literal, mapForms, somePiece, type Plain, type Text } from "../../values/text";
+import type { Reading } from "../format";
+import { Expander, type Listener } from "./macros/expander";
+import { expressionGuard } from "./macros/expressions";
+import { identity } from "./macros/outside";
+import { MacroTable } from "./macros/table";
+import { parseBlocks, type Block, type Clause, type Conditional } from "./syntax/blocks";
+import type { Range } from "./syntax/macros";
+
+export const blocksOf = perFile(({ text }) => parseBlocks(text));
+
+/** Commented-out definitions count too: they are switches that the author left for others. */
+const ownNamesOf = perFile(
+  ({ text }) => new Set(Array.from(text.matchAll(/[%#](?:global|define)\s+(\w+)/g), ([, name = ""]) => name)),
+);
+
+export interface LineListener extends Listener {
+  /** Expanded text that is in effect: none, one or several lines. `span` is the line that it came from. */
+  lines(text: Text, span: Span): void;
+}
+
+/** Gives the expanded text of a range, and the place in the file that it stands for. */
+type Source = (range: Range) => { text: Text; span: Span };
+
+/** Expands a spec line by line and follows its conditionals. */
+export class Preprocessor {
+  readonly table: MacroTable;
+  readonly expander: Expander;
+
+  constructor(
+    private readonly file: SourceFile,
+    private readonly reading: Reading,
+    private readonly listener: LineListener,
+  ) {
+    this.table = new MacroTable(reading.flow, ownNamesOf(file));
+    this.expander = new Expander(this.table, reading, listener);
+  }
+
+  run(): void {
+    this.blocks(blocksOf(this.file), (range) => {
+      const isLine = this.file.text[range.end - 1] === "\n";
+      const span = spanIn(this.file, { start: range.start, end: range.end - Number(isLine) });
+      this.reading.budget.step(span);
+      return { text: this.expander.expand(written(this.file, range.start, range.end)), span };
+    });
+  }
+
+  private blocks(blocks: Block[], source: Source, isGenerated = false): void {
+    for (const block of blocks) {
+      if (block.kind === "conditional") {
+        this.conditional(block, block.clauses, source, isGenerated);
+        continue;
+      }
+      const { text, span } = source(block);
+      if (isGenerated || !hasKeyword(text)) this.listener.lines(text, span);
+      else this.generated(text, span);
+    }
+  }
+
+  /** Macros may expand to conditionals and to the headers of sections. */
+  private generated(text: Text, span: Span): void {
+    for (const { guard, value } of alternatives(text)) {
+      const source: Source = ({ start, end }) => ({ text: slice(value, start, end), span });
+      this.reading.flow.when(guard, () => this.blocks(parseBlocks(outline(value)), source, true));
+    }
+  }
+
+  private conditional(block: Conditional, [clause, ...rest]: Clause[], source: Source, isGenerated: boolean): void {
+    if (!clause) return;
+    const { flow, budget } = this.reading;
+    // Until its %endif is typed, a false condition would hide the rest of the file.
+    const condition = clause.keyword === "else" || this.condition(clause, source);
+    budget.nested(() =>
+      flow.branch(
+        condition === false && !block.closed ? flow.undecidable() : condition,
+        () => this.blocks(clause.body, source, isGenerated),
+        () => this.conditional(block, rest, source, isGenerated),
+      ),
+    );
+  }
+
+  private condition({ keyword, condition }: Clause, source: Source): Guard {
+    const text = mapForms(source(condition).text, joinLines);
+    if (keyword === "if" || keyword === "elif") return expressionGuard(text, this.reading);
+    const subject = /(arch|os)$/.exec(keyword)?.[0];
+    if (!subject) return opaque(`%${keyword}`);
+    const matches = (word: Plain) => {
+      const name = asString(word)?.toLowerCase();
+      if (name === undefined) return opaque(`${subject} in ${identity(word)}`);
+      return subject === "os" ? name === "linux" : equals(subject, name);
+    };
+    const listed = anyOf(split(text, " \t\n,").map(({ guard, value }) => and(guard, guardWhere(value, matches))));
+    return keyword.startsWith("ifn") ? not(listed) : listed;
+  }
+}
+
+function hasKeyword(text: Text): boolean {
+  return somePiece(text, (piece) => piece.kind === "literal" && /(^|\n)[ \t]*%[a-z]{2}/i.test(piece.text));
+}
+
+function joinLines(text: Plain): Text {
+  return trim(replace(text, "\\\n", literal(" ")));
+}

@@ -1,0 +1,155 @@
+import { basename } from "node:path";
+import { Shell } from "../../languages/shell/shell";
+import { spanIn, type SourceFile } from "../../languages/source";
+import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
+import type { Recorder } from "../../model/recorder";
+import { namesRocmVersion, recordPackageVersion, recordRelease, recordSource } from "../../model/versions";
+import type { Variables } from "../../values/flow";
+import { always, not, or, under, type Guard, type Guarded } from "../../values/guard";
+import type { Span } from "../../values/span";
+import { asString, cut, HOLE, outline, slice, trim } from "../../values/strings";
+import { alternatives, concat, literal, symbol, type Plain, type Text } from "../../values/text";
+import type { Reading } from "../format";
+import { Dependencies, dependencyTags } from "./dependencies";
+import { Preprocessor, type LineListener } from "./preprocessor";
+import { Scripts } from "./scripts";
+import { buildScripts, sections } from "./syntax/keywords";
+
+const tagLine = /^([A-Za-z]+)(\d*)\s*(?:\(([^)]*)\))?\s*:\s*/;
+const tagsWithMacros = ["name", "version", "release", "epoch", "summary", "license", "url"];
+/** The main preamble. That of a subpackage is the section "package". */
+const PREAMBLE = "preamble";
+
+function mergeSections(condition: Guard, yes: Guarded<string>[] = [], no: Guarded<string>[] = []): Guarded<string>[] {
+  const guards = new Map<string, Guard>();
+  for (const { guard, value } of [...under(condition, yes), ...under(not(condition), no)]) {
+    guards.set(value, or(guards.get(value) ?? false, guard));
+  }
+  return Array.from(guards, ([value, guard]) => ({ guard: guards.size === 1 || guard, value }));
+}
+
+/** Reads the expanded lines of one spec: its tags as they come, and its scripts once they are whole. */
+export class Spec implements LineListener {
+  private readonly recorder: Recorder;
+  private readonly preprocessor: Preprocessor;
+  private readonly dependencies: Dependencies;
+  private readonly scripts: Scripts;
+  /** Holds "section": a header under a conditional leaves several possible. */
+  private readonly state: Variables<Guarded<string>[]>;
+  private readonly scriptHeaders = new Map<string, Span>();
+  private readonly releaseMacros = new Map<string, Span>();
+  private versionTag?: Span;
+
+  constructor(
+    file: SourceFile,
+    private readonly reading: Reading,
+  ) {
+    const span = spanIn(file, { start: 0, end: 0 });
+    this.recorder = reading.startUnit({ name: basename(file.path, ".spec"), span, ecosystem: "fedora" });
+    this.preprocessor = new Preprocessor(file, reading, this);
+    this.dependencies = new Dependencies(this.recorder, reading);
+    this.scripts = new Scripts(reading.flow);
+    this.state = reading.flow.variables(mergeSections);
+    this.state.set("section", [always(PREAMBLE)]);
+  }
+
+  read(): void {
+    this.preprocessor.run();
+    this.dependencies.record();
+    this.recordReleases();
+    for (const [name, header] of this.scriptHeaders) {
+      new Shell(this.recorder, this.reading).run(this.scripts.get(name), header);
+    }
+  }
+
+  defined(name: string, value: Text, span: Span): void {
+    recordVariable(this.recorder, name, value, { span });
+    recordPossibleGpus(this.recorder, name, value, { span });
+    if (namesRocmVersion(name)) this.releaseMacros.set(name, span);
+  }
+
+  used(name: string, value: Text, span: Span): void {
+    recordVariable(this.recorder, name, value, { span });
+  }
+
+  unread(what: string, span = this.reading.budget.place ?? this.recorder.unit.span): void {
+    this.recorder.unread(what, { span });
+  }
+
+  output(command: Text, span?: Span): Text {
+    const stages = outline(command).replace(/'[^']*'|"[^"]*"/g, HOLE).split(/[|;&\n]+/);
+    const programs = stages.flatMap((stage) => /^\s*(?:\w+=\S*\s+)*(?:\S*\/)?([\w.+-]+)(?:\s|$)/.exec(stage)?.[1] ?? []);
+    return symbol({ is: "output", programs }, span);
+  }
+
+  lines(text: Text, span: Span): void {
+    const [, word = "", rest = ""] = /^[ \t]*%(\w+)(?=\s|$)(.*)/.exec(outline(text)) ?? [];
+    if (word === "include") this.preprocessor.expander.missed("the included file", span);
+    else if (sections.has(word.toLowerCase())) this.startSection(word.toLowerCase(), rest, span);
+    else for (const { guard, value } of this.state.get("section") ?? []) this.reading.flow.when(guard, () => this.addTo(value, text, span));
+  }
+
+  private startSection(name: string, options: string, span: Span): void {
+    this.state.set("section", [always(name)]);
+    if (buildScripts.includes(name) && !this.scriptHeaders.has(name)) this.scriptHeaders.set(name, span);
+    if (name === "generate_buildrequires") this.unread("%generate_buildrequires", span);
+    if (name !== "package") return;
+    const [, isWhole, suffix = ""] = /^\s*(-n\s+)?(\S+)/.exec(options) ?? [];
+    if (isWhole) this.dependencies.addOwnPackage(suffix);
+    else for (const { value } of this.formsOf("NAME")) this.dependencies.addOwnPackage(`${outline(value)}-${suffix}`);
+  }
+
+  private addTo(section: string, text: Text, span: Span): void {
+    if (buildScripts.includes(section)) this.scripts.append(section, text);
+    if (section !== PREAMBLE && section !== "package") return;
+    for (const { guard, value } of alternatives(text)) {
+      this.reading.flow.when(guard, () => {
+        for (const line of cut(value, "\n")) this.preambleLine(trim(line), section === PREAMBLE, span);
+      });
+    }
+  }
+
+  private preambleLine(line: Plain, isMain: boolean, span: Span): void {
+    const [head, written, number = "", qualifier] = tagLine.exec(outline(line)) ?? [];
+    if (!head || !written) {
+      if (outline(line).startsWith(HOLE)) this.unread("a macro of the distribution", span);
+      return;
+    }
+    const [tag, value] = [written.toLowerCase(), slice(line, head.length)];
+    const { table } = this.preprocessor;
+    const kind = dependencyTags.get(tag);
+    if (kind) this.dependencies.add(value, kind, span);
+    if (tagsWithMacros.includes(tag)) for (const name of isMain ? [tag, tag.toUpperCase()] : [tag]) table.define(name, value);
+    if (tag === "name") this.dependencies.addOwnPackage(outline(value));
+    if (tag === "version" && isMain) this.versionTag = span;
+    // Further sources are bundled projects, whose tags say nothing of this build.
+    if (tag === "source" && Number(number) === 0) recordSource(this.recorder, value, { span });
+    if (tag === "buildoption") this.addBuildOption(qualifier ?? "conf", value, span);
+  }
+
+  /** A declarative spec has no scripts, only arguments for the macros of its build system, which all read them alike. */
+  private addBuildOption(stage: string, option: Plain, span: Span): void {
+    if (stage !== "conf" && stage !== "build") return;
+    const command = this.preprocessor.expander.expand(literal(stage === "conf" ? "%cmake " : "%make_build "));
+    const name = `options of ${stage}`;
+    if (!this.scriptHeaders.has(name)) this.scriptHeaders.set(name, span);
+    this.scripts.append(name, concat(command, option, literal("\n")));
+  }
+
+  private formsOf(macro: string): Guarded<Plain>[] {
+    return alternatives(this.preprocessor.expander.expand(literal(`%{${macro}}`)));
+  }
+
+  /** A lazy definition has its value only once the macros in it have theirs. */
+  private recordReleases(): void {
+    const { recorder, versionTag } = this;
+    for (const [name, span] of this.releaseMacros) {
+      for (const { guard, value } of this.formsOf(name)) recordRelease(recorder, value, "variable", { span, guard });
+    }
+    if (!versionTag) return;
+    for (const { guard, value } of this.formsOf("NAME")) {
+      const version = this.preprocessor.expander.expand(literal("%{VERSION}"));
+      recordPackageVersion(recorder, asString(value) ?? "", version, { span: versionTag, guard });
+    }
+  }
+}
