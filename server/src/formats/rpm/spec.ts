@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { withoutFinalNewlines } from "../../languages/shell/output";
 import { Shell } from "../../languages/shell/shell";
 import { spanIn, type SourceFile } from "../../languages/source";
 import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
@@ -8,7 +9,7 @@ import type { Variables } from "../../values/flow";
 import { always, not, or, under, type Guard, type Guarded } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, cut, HOLE, outline, slice, trim } from "../../values/strings";
-import { alternatives, concat, literal, symbol, type Plain, type Text } from "../../values/text";
+import { alternatives, concat, literal, mapPieces, type Plain, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { Dependencies, dependencyTags } from "./dependencies";
 import { Preprocessor, type LineListener } from "./preprocessor";
@@ -76,10 +77,10 @@ export class Spec implements LineListener {
     this.recorder.unread(what, { span });
   }
 
-  output(command: Text, span?: Span): Text {
-    const stages = outline(command).replace(/'[^']*'|"[^"]*"/g, HOLE).split(/[|;&\n]+/);
-    const programs = stages.flatMap((stage) => /^\s*(?:\w+=\S*\s+)*(?:\S*\/)?([\w.+-]+)(?:\s|$)/.exec(stage)?.[1] ?? []);
-    return symbol({ is: "output", programs }, span);
+  output(command: Text, span = this.recorder.unit.span): Text {
+    const shell = new Shell(this.recorder, this.reading);
+    const printed = withoutFinalNewlines(shell.capture(() => shell.run(command, span)));
+    return mapPieces(printed, (piece) => [piece.kind === "symbol" ? { ...piece, span: piece.span ?? span } : piece]);
   }
 
   lines(text: Text, span: Span): void {
