@@ -17,7 +17,10 @@ function snippet(language, prefix, typed) {
 const launches = `${snippet("cpp", "hip-launch")}sum<256><<<1, 256>>>(data, count, data);`;
 const work = `std::vector<float> values(8); size_t count = 8;\n${snippet("cpp", "hip-buffer", { 0: launches })}`;
 const definitions = ["hip-check", "hip-kernel", "hip-reduce"].map((prefix) => snippet("cpp", prefix)).join("");
-const program = snippet("cpp", "hip-test", { 0: work }).replace("int main", `#include <vector>\n${definitions}int main`);
+const program = snippet("cpp", "hip-test", { 0: work }).replace(
+  "int main",
+  `#include <vector>\n${definitions}int main`,
+);
 
 const projects = [
   {

@@ -27,5 +27,8 @@ it.each([
   ["variable.other.shell", "%build\necho «$a» «${b%%.*}» '$c'"],
   ["storage.modifier.file", "%files\n«%license» a\n«%dir» %{_libdir}\n«%config»(noreplace) b"],
   ["constant.numeric.date", "%changelog\n* «Mon Jan 05 2026» A Packager <a@example.org> - 1.0-1\n- Mon Jan 05 2026"],
-  ["meta.gpu-target", '%global gpus "«gfx90a:xnack+»;«gfx942»"\n%build\n%cmake -DA=«gfx1100» # gfx906\n%description\ngfx900'],
+  [
+    "meta.gpu-target",
+    '%global gpus "«gfx90a:xnack+»;«gfx942»"\n%build\n%cmake -DA=«gfx1100» # gfx906\n%description\ngfx900',
+  ],
 ])("scopes %s in %j", (scope, marked) => expectScope(scope, "rpmspec", marked));

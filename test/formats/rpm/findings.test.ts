@@ -15,7 +15,11 @@ describe("targets", () => {
     ["a macro defined late", "%global args \\\\\\\n -DGPU_TARGETS=%{gpus}\n%global gpus «gfx924»", "%cmake %args"],
     ["a parameter", "%define for_gpu() %cmake -DGPU_TARGETS=%1", "%for_gpu «gfx924»"],
     ["a default", "%{!?gpus: %global gpus «gfx924»}", "%cmake -DGPU_TARGETS=%{gpus}"],
-    ["a continued command", "%bcond_with big", "%cmake \\\n%if %{with big}\n -DGPU_TARGETS=«gfx924» \\\n%endif\n -DA=1"],
+    [
+      "a continued command",
+      "%bcond_with big",
+      "%cmake \\\n%if %{with big}\n -DGPU_TARGETS=«gfx924» \\\n%endif\n -DA=1",
+    ],
     ["a shell loop", "%global gpus gfx90a «gfx924»", "for gpu in %{gpus}; do\n%cmake -DGPU_TARGETS=$gpu\ndone"],
     ["echo and tr", "%global gpus %(echo gfx90a «gfx924» | tr ' ' ';')", '%cmake -DGPU_TARGETS="%{gpus}"'],
     ["the distribution's flags", "%global optflags %{optflags} --offload-arch=«gfx924»", "%configure"],
@@ -41,8 +45,16 @@ describe("targets", () => {
   });
 
   it.each([
-    ["Fedora's list", "", "%cmake -DGPU_TARGETS=%{rocm_gpu_list_default} -DCMAKE_CXX_COMPILER=%rocmllvm_bindir/amdclang++"],
-    ["module names", "%global modules gfx9 gfx10 gfx11 gfx90a", "for gpu in %{modules}; do module load rocm/$gpu; done"],
+    [
+      "Fedora's list",
+      "",
+      "%cmake -DGPU_TARGETS=%{rocm_gpu_list_default} -DCMAKE_CXX_COMPILER=%rocmllvm_bindir/amdclang++",
+    ],
+    [
+      "module names",
+      "%global modules gfx9 gfx10 gfx11 gfx90a",
+      "for gpu in %{modules}; do module load rocm/$gpu; done",
+    ],
     ["a dead branch", "", "%if 0\n%cmake -DGPU_TARGETS=gfx924\n%endif"],
     ["comments", "# gfx90a gfx924\n%dnl %global gpus gfx90a gfx924", "# cmake -DGPU_TARGETS=gfx924"],
     ["patterns and files", "Source1: gfx924", "sed -i 's/gfx924;gfx90a//' a\n%files\n/usr/lib/gfx924"],
@@ -136,7 +148,10 @@ describe("paths and flags", () => {
 });
 
 describe("files as people leave them", () => {
-  const text = spec(`${hip}\n%global gpus\t\\\n\t«gfx924»`.replace("\\\n", "\\\\\\\n"), "é=😀 cmake -DA=é --offload-arch=$(echo %{gpus})")["demo.spec"];
+  const text = spec(
+    `${hip}\n%global gpus\t\\\n\t«gfx924»`.replace("\\\n", "\\\\\\\n"),
+    "é=😀 cmake -DA=é --offload-arch=$(echo %{gpus})",
+  )["demo.spec"];
 
   it.each([
     ["CRLF", (plain) => plain.replaceAll("\n", "\r\n")],
@@ -148,16 +163,27 @@ describe("files as people leave them", () => {
     expect(findings.map(({ span }) => plain.slice(span.start, span.end))).toEqual(["gfx924"]);
   });
 
-  it.each(["Release: %{dist", "%global aa %(echo", "%if 0", "%if", "%endif\n%else", "%global", "Requires: (a or", "%["])(
-    "reads on after %j",
-    (line) => expectFindings(spec(`${hip}\n${line}`, "%cmake -DGPU_TARGETS=«gfx924»"), typo),
-  );
+  it.each([
+    "Release: %{dist",
+    "%global aa %(echo",
+    "%if 0",
+    "%if",
+    "%endif\n%else",
+    "%global",
+    "Requires: (a or",
+    "%[",
+  ])("reads on after %j", (line) => expectFindings(spec(`${hip}\n${line}`, "%cmake -DGPU_TARGETS=«gfx924»"), typo));
 
   it("honours an ignore comment above a command with conditionals in it", () =>
-    expectQuiet(spec(hip, "# rocm-lint: ignore unknown-gfx-arch\n%cmake \\\n%if 1\n -DA=1 \\\n%endif\n -DGPU_TARGETS=gfx924")));
+    expectQuiet(
+      spec(hip, "# rocm-lint: ignore unknown-gfx-arch\n%cmake \\\n%if 1\n -DA=1 \\\n%endif\n -DGPU_TARGETS=gfx924"),
+    ));
 
   it("has no fault on any prefix of a spec", async () => {
-    const whole = spec(`${rocm6}\n%bcond aa %[1 ? 1 : 0]\n%define ff(a:) %{-a*}\n%if %{with aa}\nRequires: (a >= 1 or b)\n%endif`, '%cmake -DA="%{ff -a b}" %(echo c)')["demo.spec"];
+    const whole = spec(
+      `${rocm6}\n%bcond aa %[1 ? 1 : 0]\n%define ff(a:) %{-a*}\n%if %{with aa}\nRequires: (a >= 1 or b)\n%endif`,
+      '%cmake -DA="%{ff -a b}" %(echo c)',
+    )["demo.spec"];
     for (let end = 0; end <= whole.length; end++) {
       expect((await projectOf({ "demo.spec": whole.slice(0, end) })).notices).toEqual([]);
     }
@@ -168,7 +194,10 @@ describe("limits", () => {
   it.each([
     ["recursion", "%define aa %aa%aa\n%aa"],
     ["doubling", `%global aa xx\n${"%global aa %aa%aa\n".repeat(60)}`],
-    ["calls that double", `%define m0 %nil\n${Array.from({ length: 40 }, (_, n) => `%define m${n + 1} %m${n}%m${n}\n`).join("")}%m40`],
+    [
+      "calls that double",
+      `%define m0 %nil\n${Array.from({ length: 40 }, (_, n) => `%define m${n + 1} %m${n}%m${n}\n`).join("")}%m40`,
+    ],
     ["nested conditionals", "%if 1\n".repeat(5000)],
     ["nested brackets", `%if ${"(".repeat(5000)}`],
   ])("stops at %s", async (_, preamble) => {

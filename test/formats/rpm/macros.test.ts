@@ -20,7 +20,10 @@ describe("expansion", () => {
     ["%global aa out\n%define ff() %{expand:%%define aa in}%aa\n%{ff} %aa", "in out"],
     ["%define aa {b c}\n%{aa}d", "b cd"],
     ["%global aa %{shrink:\n  b\n  c }\n[%aa]", "[b c]"],
-    ["%{upper:a} %{lower:B} %{len:abc} %{reverse:ab} %{sub 6.4.3 1 3} %{sub abc -1} %{rep a 3 -}", "A b 3 ba 6.4 c a-a-a"],
+    [
+      "%{upper:a} %{lower:B} %{len:abc} %{reverse:ab} %{sub 6.4.3 1 3} %{sub abc -1} %{rep a 3 -}",
+      "A b 3 ba 6.4 c a-a-a",
+    ],
     ['%[2 + 3 * 4] %[7 / 2] %[1 / 0] %["a" + "b"] %[v"6.10" > v"6.9"] %{expr:1 ? 5 : 6}', "14 3 ? ab 1 5"],
     ['%[0 && "%{expand:%%global aa 1}"]%{?aa}', "0"],
     ["a %dnl %global aa 1\n%{?aa}", "a"],

@@ -45,7 +45,12 @@ function expressions(usable, depth) {
   if (depth === 0) return leaf;
   const inner = expressions(usable, depth - 1);
   const operator = oneOf("&&", "||", "&&", "||", "==", "!=", "<", ">=", ">", "+", "-", "*");
-  return fc.oneof(leaf, format`${inner} ${operator} ${inner}`, format`!(${inner})`, format`(${inner} ? ${inner} : ${inner})`);
+  return fc.oneof(
+    leaf,
+    format`${inner} ${operator} ${inner}`,
+    format`!(${inner})`,
+    format`(${inner} ? ${inner} : ${inner})`,
+  );
 }
 
 function statements(depth) {
@@ -65,7 +70,8 @@ function statements(depth) {
     { weight: 4, arbitrary: format`@<${texts(names)}>` },
     format`%bcond${oneOf("_with one", "_without one", " two 1", " two %{with one}", " two %[0%{?fedora} > 40]")}`,
   ];
-  const lines = (...kinds) => fc.array(fc.oneof(...kinds), { minLength: 2, maxLength: 3 * depth + 2 }).map((all) => all.join("\n"));
+  const lines = (...kinds) =>
+    fc.array(fc.oneof(...kinds), { minLength: 2, maxLength: 3 * depth + 2 }).map((all) => all.join("\n"));
   if (depth === 0) return lines(...simple);
   const [inner, test] = [statements(depth - 1), expressions(names, 2)];
   return lines(
@@ -79,7 +85,10 @@ const head = `Name: demo\nVersion: 1\nRelease: 1\nSummary: s\nLicense: MIT
 %define call(ab:c) %{-c}%{-a:A}%{!-a:N}%{-b*},%{-b},%#,%{?1},%{?2:%2},%*,%0
 %description\nd\n%build\n`;
 
-const builds = fc.record({ fedora: oneOf("40", "42"), _with_one: oneOf("1"), _without_two: oneOf("1") }, { requiredKeys: [] });
+const builds = fc.record(
+  { fedora: oneOf("40", "42"), _with_one: oneOf("1"), _without_two: oneOf("1") },
+  { requiredKeys: [] },
+);
 
 describeWith("the expander beside rpmspec", { rpmspec }, () => {
   it("gives each line rpm's value or an unknown one", () => {
@@ -95,9 +104,13 @@ describeWith("the expander beside rpmspec", { rpmspec }, () => {
 
       const forms = expandedLines(text).map((form) => ({ ...form, holds: holdsWith(form.guard, macros) }));
       const printed = real.stdout.split("\n").filter((line) => line.startsWith("@"));
-      const fits = (form, line) => new RegExp(`^${form.line.replace(/[^\w?]/g, "\\$&").replaceAll("?", ".*")}$`).test(line);
+      const fits = (form, line) =>
+        new RegExp(`^${form.line.replace(/[^\w?]/g, "\\$&").replaceAll("?", ".*")}$`).test(line);
       for (const form of forms.filter(({ line, holds }) => holds && line.startsWith("@"))) {
-        expect(printed.some((line) => fits(form, line)), `${form.line} is not among ${printed}`).toBe(true);
+        expect(
+          printed.some((line) => fits(form, line)),
+          `${form.line} is not among ${printed}`,
+        ).toBe(true);
       }
       for (const line of printed) {
         const possible = forms.filter((form) => form.holds !== false && fits(form, line));

@@ -87,7 +87,9 @@ export class Spec implements LineListener {
     const [, word = "", rest = ""] = /^[ \t]*%(\w+)(?=\s|$)(.*)/.exec(outline(text)) ?? [];
     if (word === "include") this.preprocessor.expander.missed("the included file", span);
     else if (sections.has(word.toLowerCase())) this.startSection(word.toLowerCase(), rest, span);
-    else for (const { guard, value } of this.state.get("section") ?? []) this.reading.flow.when(guard, () => this.addTo(value, text, span));
+    else
+      for (const { guard, value } of this.state.get("section") ?? [])
+        this.reading.flow.when(guard, () => this.addTo(value, text, span));
   }
 
   private startSection(name: string, options: string, span: Span): void {
@@ -120,7 +122,8 @@ export class Spec implements LineListener {
     const { table } = this.preprocessor;
     const kind = dependencyTags.get(tag);
     if (kind) this.dependencies.add(value, kind, span);
-    if (tagsWithMacros.includes(tag)) for (const name of isMain ? [tag, tag.toUpperCase()] : [tag]) table.define(name, value);
+    if (tagsWithMacros.includes(tag))
+      for (const name of isMain ? [tag, tag.toUpperCase()] : [tag]) table.define(name, value);
     if (tag === "name") this.dependencies.addOwnPackage(outline(value));
     if (tag === "version" && isMain) this.versionTag = span;
     // Further sources are bundled projects, whose tags say nothing of this build.

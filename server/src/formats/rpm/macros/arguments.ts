@@ -30,7 +30,7 @@ export function bindArguments(name: string, options: string, words: Plain[]): Ma
   ]);
   const positional: Plain[] = [];
   const pending = [...words];
-  for (let current; (current = pending.shift()); ) {
+  for (let current; (current = pending.shift());) {
     const written = outline(current);
     if (options === "-" || !/^-./.test(written)) positional.push(current);
     else if (written === "--") positional.push(...pending.splice(0));

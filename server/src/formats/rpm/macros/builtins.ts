@@ -52,22 +52,28 @@ function shrink(text: Plain): Text {
 
 /** Lua's string.sub: it counts from 1, and from the end where negative. */
 function substring(characters: string, text: Plain, bounds: (string | undefined)[]): Text {
-  const [first = NaN, last = -1] = bounds.map(Number).map((bound) => (bound < 0 ? characters.length + bound + 1 : bound));
+  const [first = NaN, last = -1] = bounds
+    .map(Number)
+    .map((bound) => (bound < 0 ? characters.length + bound + 1 : bound));
   if (Number.isNaN(first + last)) return unknown();
   return slice(text, Math.max(first - 1, 0), bounds.length > 1 ? Math.max(last, 0) : Infinity);
 }
 
 const silent: Builtin = () => empty;
-const pythonPackages: Builtin = (words) => spaced(words.map(() => concat(literal("python3dist("), unknown(), literal(")"))));
+const pythonPackages: Builtin = (words) =>
+  spaced(words.map(() => concat(literal("python3dist("), unknown(), literal(")"))));
 
 export const builtins = new Map<string, Builtin>(
   Object.entries<Builtin>({
     expand: (words, expander) => expander.expand(spaced(words)),
     expr: (words, { reading }) => mapForms(spaced(words), (form) => expressionText(form, reading)),
     shrink: (words) => mapForms(spaced(words), shrink),
-    quote: (words, { keepsQuotes }) => (keepsQuotes ? concat(literal(QUOTE), spaced(words), literal(QUOTE)) : spaced(words)),
+    quote: (words, { keepsQuotes }) =>
+      keepsQuotes ? concat(literal(QUOTE), spaced(words), literal(QUOTE)) : spaced(words),
     shescape: (words) =>
-      spaced(words.map((word) => concat(literal("'"), join(cut(word, "'").map(always), literal("'\\''")), literal("'")))),
+      spaced(
+        words.map((word) => concat(literal("'"), join(cut(word, "'").map(always), literal("'\\''")), literal("'"))),
+      ),
     lower: ofKnown((_, text) => mapCharacters(text, (each) => each.toLowerCase())),
     upper: ofKnown((_, text) => mapCharacters(text, (each) => each.toUpperCase())),
     len: ofKnown((characters) => literal(String(Buffer.byteLength(characters)))),
@@ -100,7 +106,8 @@ export const builtins = new Map<string, Builtin>(
     undefined: (words, expander) => flag(not(isDefined("", words, expander))),
     with: (words, expander) => flag(isDefined("with_", words, expander)),
     without: (words, expander) => flag(not(isDefined("with_", words, expander))),
-    bcond: ([name, byDefault = empty], expander) => buildCondition(name, expressionGuard(byDefault, expander.reading), expander),
+    bcond: ([name, byDefault = empty], expander) =>
+      buildCondition(name, expressionGuard(byDefault, expander.reading), expander),
     bcond_with: ([name], expander) => buildCondition(name, false, expander),
     bcond_without: ([name], expander) => buildCondition(name, true, expander),
     py3_dist: pythonPackages,

@@ -53,7 +53,7 @@ export class Expander {
       const characters = outline(text);
       const parts: Text[] = [];
       let from = 0;
-      for (let at; (at = characters.indexOf("%", from)) >= 0; ) {
+      for (let at; (at = characters.indexOf("%", from)) >= 0;) {
         this.reading.budget.step(undefined, 1 + (text.length >> 4));
         parts.push(this.revisit(slice(text, from, at)));
         const [expanded, end] = this.construct(constructAt(characters, at), text, characters);
@@ -132,8 +132,10 @@ export class Expander {
     const isTest = call.tested || name.startsWith("-");
     const value = () => {
       const given = !takesWords ? undefined : isTest ? call.words : (call.afterColon ?? call.words);
-      const result = among(this.reading.flow, this.argumentsOf(given && part(text, given), given === call.words), (words) =>
-        this.use(name, words, written, spanOf(written)),
+      const result = among(
+        this.reading.flow,
+        this.argumentsOf(given && part(text, given), given === call.words),
+        (words) => this.use(name, words, written, spanOf(written)),
       );
       const nameSpan = spanOf(nameText);
       if (nameSpan && !builtins.has(name) && !isAutomatic(name)) this.listener.used(name, result, nameSpan);
@@ -142,7 +144,9 @@ export class Expander {
     const end = takesWords && call.words && !call.braced ? call.words.end : call.end;
     if (!isTest) return [value(), end];
 
-    const defined = isAutomatic(name) ? !!this.frame?.automatic.has(name) : builtins.has(name) || this.table.isDefined(name);
+    const defined = isAutomatic(name)
+      ? !!this.frame?.automatic.has(name)
+      : builtins.has(name) || this.table.isDefined(name);
     const { afterColon, negated } = call;
     const hasText = afterColon && afterColon.end > afterColon.start;
     const taken = hasText ? () => this.expand(part(text, afterColon)) : negated ? () => empty : value;

@@ -30,7 +30,9 @@ function boolean(guard: Guard): Values {
 
 function numberOf({ kind, text }: Value): number | undefined {
   const digits = asString(text);
-  return kind === "number" && digits !== undefined && /^(-?\d{1,9}|0*\d{0,9})$/.test(digits) ? Number(digits) : undefined;
+  return kind === "number" && digits !== undefined && /^(-?\d{1,9}|0*\d{0,9})$/.test(digits)
+    ? Number(digits)
+    : undefined;
 }
 
 /** The macro whose value a number is, as in `0%{?fedora}`. */
@@ -44,7 +46,8 @@ function numberAtLeast(macro: string, bound: number): Guard {
 
 function truthOf(value: Value): Guard {
   const characters = outline(value.text);
-  if (value.kind !== "number") return characters !== "" && (/[^\uFFFC]/.test(characters) || opaque(identity(value.text)));
+  if (value.kind !== "number")
+    return characters !== "" && (/[^\uFFFC]/.test(characters) || opaque(identity(value.text)));
   const [known, macro] = [numberOf(value), macroOf(value)];
   if (known !== undefined) return known !== 0;
   return macro ? numberAtLeast(macro, 1) : opaque(identity(value.text));
@@ -57,7 +60,9 @@ function order(left: Value, right: Value): number | undefined {
   if (left.kind === "string") return a === b ? 0 : a < b ? -1 : 1;
   if (left.kind === "version") {
     // To rpm, 6.4 is older than 6.4.0.
-    return isVersion(a) && isVersion(b) ? compareVersions(a, b) || a.split(".").length - b.split(".").length : undefined;
+    return isVersion(a) && isVersion(b)
+      ? compareVersions(a, b) || a.split(".").length - b.split(".").length
+      : undefined;
   }
   const [x, y] = [numberOf(left), numberOf(right)];
   return x === undefined || y === undefined ? undefined : x - y;
@@ -67,11 +72,18 @@ function compare(operator: Comparison, left: Value, right: Value): Guard {
   const difference = order(left, right);
   if (difference !== undefined) return compared(operator, difference >= 0, difference > 0);
   const known = asString(right.text);
-  if (known === undefined && asString(left.text) !== undefined) return compare(mirrored[operator] ?? operator, right, left);
+  if (known === undefined && asString(left.text) !== undefined)
+    return compare(mirrored[operator] ?? operator, right, left);
   const [macro, bound] = [macroOf(left), numberOf(right)];
-  if (macro && bound !== undefined) return compared(operator, numberAtLeast(macro, bound), numberAtLeast(macro, bound + 1));
+  if (macro && bound !== undefined)
+    return compared(operator, numberAtLeast(macro, bound), numberAtLeast(macro, bound + 1));
   if (operator === "!=") return not(compare("==", left, right));
-  if (operator === "==" && left.kind === "string" && known !== undefined && /^%\{(_arch|_target_cpu)\}$/.test(identity(left.text))) {
+  if (
+    operator === "==" &&
+    left.kind === "string" &&
+    known !== undefined &&
+    /^%\{(_arch|_target_cpu)\}$/.test(identity(left.text))
+  ) {
     return equals("arch", known);
   }
   return opaque(`${left.kind} ${identity(left.text)} ${operator} ${identity(right.text)}`);
@@ -106,7 +118,11 @@ function evaluate(source: Text, { flow, budget }: Reading, expand?: (text: Text)
     return budget.nested(() => {
       switch (node.kind) {
         case "ternary":
-          return sides(holds(valuesOf(node.condition)), () => valuesOf(node.yes), () => valuesOf(node.no));
+          return sides(
+            holds(valuesOf(node.condition)),
+            () => valuesOf(node.yes),
+            () => valuesOf(node.no),
+          );
         case "unary":
           if (node.operator === "!") return boolean(not(holds(valuesOf(node.operand))));
           return each(valuesOf(node.operand), (value) => calculate("-", number(0), value));

@@ -37,7 +37,12 @@ export function parseBlocks(text: string): Block[] {
     const first = text.slice(start, end);
     const [head = "", keyword] = matchAt(directive, text, start) ?? [];
     if (first.includes("%")) {
-      const continued = continuedLineEnd(text, start, !!keyword?.includes("if") && keyword !== "endif" || definition.test(first), limit);
+      const continued = continuedLineEnd(
+        text,
+        start,
+        (!!keyword?.includes("if") && keyword !== "endif") || definition.test(first),
+        limit,
+      );
       if (continued === undefined) limit = searchAfterUnclosed;
       end = continued ?? end;
     }
@@ -57,7 +62,7 @@ export function parseBlocks(text: string): Block[] {
 
 /** Where a statement ends as its author sees it: past backslashes, and past conditionals among its lines. */
 export function statementEnd(text: string, offset: number): number {
-  for (let start = offset; ; ) {
+  for (let start = offset; ;) {
     const end = continuedLineEnd(text, start, true) ?? lineEnd(text, start);
     const lastLine = text.lastIndexOf("\n", end - 1) + 1;
     if (lastLine <= offset || end >= text.length || !matchAt(directive, text, lastLine)) return end;

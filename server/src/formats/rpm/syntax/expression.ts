@@ -53,7 +53,7 @@ export function parseExpression(text: string, hasMacros: boolean, budget: Budget
     const operators = levels[level];
     if (!operators) return primary();
     let left = binary(level + 1);
-    for (let operator; left && (operator = take(operators)); ) {
+    for (let operator; left && (operator = take(operators));) {
       const right = binary(level + 1);
       left = right && { kind: "binary", operator, left, right };
     }
