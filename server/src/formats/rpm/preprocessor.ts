@@ -89,7 +89,7 @@ export class Preprocessor {
     const text = mapForms(source(condition).text, joinLines);
     if (keyword === "if" || keyword === "elif") return expressionGuard(text, this.reading);
     const subject = /(arch|os)$/.exec(keyword)?.[0];
-    if (!subject) return opaque(`%${keyword}`);
+    if (!subject) return opaque(`%${keyword} holds`);
     const matches = (word: Plain) => {
       const name = asString(word)?.toLowerCase();
       if (name === undefined) return opaque(`${subject} in ${identity(word)}`);
