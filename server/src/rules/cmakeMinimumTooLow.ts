@@ -1,6 +1,7 @@
 import { compareVersions } from "../catalog/version";
 import { testsOf } from "../values/guard";
 import type { Rule } from "./rule";
+import { replacingAt } from "./support/advice";
 import { changeNamed } from "./support/changes";
 
 const project = (version: string) => `cmake_minimum_required(VERSION ${version})
@@ -26,6 +27,7 @@ The language came with CMake 3.21. Where HIP is only an option of the project, t
       span: cmakeMinimum.span,
       message: `The HIP language needs CMake ${needed}, but this project accepts ${cmakeMinimum.version}. Raise the minimum.`,
       related: [{ span: use.span, message: "The HIP language is enabled here" }],
+      remedies: replacingAt(cmakeMinimum.span, cmakeMinimum.version, needed),
     };
   },
 };

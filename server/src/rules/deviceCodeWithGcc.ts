@@ -1,6 +1,7 @@
 import type { Fact, Unit } from "../model/model";
 import { compatible, implies } from "../values/guard";
 import type { Rule } from "./rule";
+import { replacingAt } from "./support/advice";
 import { cxxCompilersOf, mayBeNvidia } from "./support/compilers";
 import { compiledThroughHipDevice } from "./support/hipDevice";
 
@@ -33,6 +34,7 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
         span,
         message: `${what} needs Clang, but the C++ compiler is ${gcc.name}. Use ROCm's clang++, or hip::host for code without kernels.`,
         related: [{ span: gcc.setting.span, message: `${gcc.name} is chosen here` }],
+        remedies: what === "hip::device" ? replacingAt(span, what, "hip::host") : [],
       };
     }
   },

@@ -74,6 +74,6 @@ function* checkItem(item: Plain, list: GpuList, accepted: string): Iterable<Prob
     ...writtenAt(item, list.span, `It reaches ${list.consumer} here`),
     severity,
     message: `${advice}, not ${names[separator] ?? "blanks"}, so this is read as one name.`,
-    remedies: corrected ? replacing(item, corrected) : [],
+    remedies: corrected ? replacing(item, corrected, list.direct) : [],
   };
 }

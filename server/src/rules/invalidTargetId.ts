@@ -19,16 +19,17 @@ set the same features: \`gfx90a:xnack+\` goes with \`gfx90a:xnack-\`, but not wi
   *check(unit, { extraTargets }) {
     for (const list of unit.gpuLists) {
       for (const entry of list.entries) {
-        const { processor, problem } = parseTargetId(entry.id);
+        const { processor, features, problem } = parseTargetId(entry.id);
         if (!problem || !findGpu(processor) || extraTargets.includes(entry.id)) continue;
         // Outside a compiler's list, gfx90a-xnack+ and gfx90a_xnack are usual in the names of files and packages.
         if (list.role !== "built" && !new RegExp(`^${processor}:(xnack|sram)`).test(entry.id)) continue;
+        const keepsFeatures = features.size > 0 && features.size === entry.id.match(/xnack|sram/gi)?.length;
         const advice = problem.corrected ? ` Write ${problem.corrected}.` : "";
         yield {
           ...entryAt(entry, list),
           severity: list.role === "built" ? "error" : "warning",
           message: `${entry.id} is not a valid target ID: ${problem.message}.${advice}`,
-          remedies: problem.corrected ? replacing(entry.text, problem.corrected) : [],
+          remedies: problem.corrected ? replacing(entry.text, problem.corrected, keepsFeatures) : [],
         };
       }
     }

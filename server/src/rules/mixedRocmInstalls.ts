@@ -1,6 +1,7 @@
 import { majorOf } from "../catalog/version";
 import { and, implies } from "../values/guard";
 import type { Rule } from "./rule";
+import { replacingAt } from "./support/advice";
 import { locate } from "./support/claims";
 
 const project = (version: string) => `set(CMAKE_HIP_COMPILER /opt/rocm-6.2.4/llvm/bin/clang++)
@@ -28,6 +29,7 @@ code is \`rocm-major-mismatch\`.`,
         ...locate({ claim, other, reach: "certain" }),
         severity: "warning",
         message: `This build uses both ${other.subject} and ${claim.subject}. Derive all paths from one root.`,
+        remedies: replacingAt(claim.origin, claim.exact ?? "", other.exact ?? ""),
       };
     }
   },

@@ -1,5 +1,6 @@
 import { seriesOf } from "../catalog/version";
 import type { Rule } from "./rule";
+import { replacingAt } from "./support/advice";
 import { contradictionsOf, describeCounterpart, isWithinMajor, locate } from "./support/claims";
 import { atReach } from "./support/scenarios";
 
@@ -19,11 +20,13 @@ ROCm's components are released and tested together. Where the major versions dif
       if (!isWithinMajor(contradiction) || (scenario && !scenario.declaration)) continue;
       if (claim.kind === "path" && other?.kind === "path") continue;
       // In Guix a dependency is one package, not a request, and a patch release often leaves some components as they were.
-      const isPatchLevel = seriesOf(claim.exact ?? "") === seriesOf(other?.exact ?? scenario?.rocm ?? "");
+      const [pinned, wanted] = [claim.exact ?? "", other?.exact ?? scenario?.rocm ?? ""];
+      const isPatchLevel = seriesOf(pinned) === seriesOf(wanted);
       yield {
         ...locate(contradiction),
         severity: atReach(reach, isPatchLevel && unit.ecosystem === "guix" ? "information" : "warning"),
         message: `${claim.subject} is part of ROCm ${claim.exact}, but ${describeCounterpart(contradiction)}. Take all components from one release.`,
+        remedies: replacingAt(claim.origin, pinned, wanted),
       };
     }
   },

@@ -1,7 +1,7 @@
 import { isAmdPackage } from "../catalog/components";
 import type { Unit } from "../model/model";
 import type { Rule } from "./rule";
-import { writtenAt } from "./support/advice";
+import { replacing, writtenAt } from "./support/advice";
 
 /** Where each packaging system puts ROCm. Arch and AMD's own packages do use /opt/rocm. */
 const homes: Partial<Record<Unit["ecosystem"], string>> = {
@@ -33,7 +33,7 @@ a search path is only a hint.`,
     const packages = dependencies.filter(({ components, phase }) => components.length > 0 && phase === "build");
     const [dependency] = packages;
     if (!home || !dependency || (home === homes.fedora && packages.some(({ name }) => isAmdPackage(name)))) return;
-    for (const { root, rootText, role, span: use } of paths) {
+    for (const { root, rootText, rest, role, span: use } of paths) {
       if (!root || role === "destination") continue;
       const { span, related } = writtenAt(rootText, use);
       yield {
@@ -41,6 +41,7 @@ a search path is only a hint.`,
         span,
         message: `${root} does not exist in this build: the recipe's ROCm packages install ${home}. Look there.`,
         related: [...related, { span: dependency.span, message: `${dependency.name} is one of them` }],
+        remedies: home === homes.fedora && rest === "" ? replacing(rootText, "/usr") : [],
       };
     }
   },

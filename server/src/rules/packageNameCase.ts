@@ -1,6 +1,7 @@
 import { broughtAlong, cmakePackagesOf, findComponent } from "../catalog/components";
 import type { Dependency, Unit } from "../model/model";
 import type { Problem, Rule } from "./rule";
+import { replacingAt } from "./support/advice";
 
 const project = (name: string) => `project(probe CXX)
 find_package(${name} CONFIG)
@@ -24,7 +25,12 @@ not found at all in another case.`,
       if (!component || !right || mode === "module" || cmakePackagesOf(component).includes(name)) continue;
       // CMake tries NameConfig.cmake as written, and name-config.cmake in lower case.
       if (right === right.toLowerCase() || right.toLowerCase() !== name.toLowerCase()) continue;
-      yield { severity: "warning", span, message: `CMake does not find this package as ${name}. Write ${right}.` };
+      yield {
+        severity: "warning",
+        span,
+        message: `CMake does not find this package as ${name}. Write ${right}.`,
+        remedies: replacingAt(span, name, right),
+      };
     }
   },
 };
@@ -43,7 +49,7 @@ function* neverSet({ uses, dependencies, reads, unread }: Unit): Iterable<Proble
       span: use.nameSpan ?? use.span,
       message: `${use.name} is never set: find_package(${find.name}) sets ${find.name}_FOUND. Use the same letter case in both.`,
       related: [{ span: find.span, message: `The package is found as ${find.name}` }],
-      remedies: use.nameSpan ? [{ intent: "replace", span: use.nameSpan, text: `${find.name}_FOUND` }] : [],
+      remedies: replacingAt(use.nameSpan, use.name, `${find.name}_FOUND`),
     };
   }
 }

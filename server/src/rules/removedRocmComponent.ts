@@ -4,6 +4,7 @@ import { series } from "../catalog/releases";
 import { compareVersions } from "../catalog/version";
 import type { Unit } from "../model/model";
 import type { Problem, Rule } from "./rule";
+import { replacingAt } from "./support/advice";
 import { replacementFor, verdictOn } from "./support/changes";
 import type { Scenario } from "./support/scenarios";
 
@@ -30,7 +31,9 @@ deprecated is a hint.`,
       const verdict = change && verdictOn(change, guard, scenarios);
       if (!verdict) continue;
       const { severity, state, related } = verdict;
-      yield { severity, span, message: `${name} ${state}. Use ${replacementFor(change, name)}.`, related };
+      const successor = replacementFor(change, name) ?? "";
+      const remedies = /^\S+$/.test(successor) ? replacingAt(span, name, successor) : [];
+      yield { severity, span, message: `${name} ${state}. Use ${successor}.`, related, remedies };
     }
   },
 };

@@ -3,7 +3,7 @@ import { hasReached } from "../catalog/releases";
 import type { RocmPath } from "../model/model";
 import { slice } from "../values/strings";
 import type { Problem, Rule } from "./rule";
-import { writtenAt } from "./support/advice";
+import { replacing, writtenAt } from "./support/advice";
 import { changeNamed, replacementFor, verdictOn } from "./support/changes";
 import type { Scenario } from "./support/scenarios";
 
@@ -42,12 +42,14 @@ function* componentDirectory(path: RocmPath, scenarios: Scenario[]): Iterable<Pr
   const own = path.version ? [{ rocm: path.version, assumptions: [] }] : scenarios;
   const verdict = verdictOn(changeNamed("component-dirs"), path.guard, own);
   if (!verdict) return;
-  const { span, related } = writtenAt(slice(path.restText, 0, directory.length + 1), path.span);
+  const text = slice(path.restText, 0, directory.length + 1);
+  const { span, related } = writtenAt(text, path.span);
   yield {
     severity: path.role === "spare" ? "hint" : verdict.severity,
     span,
     message: `The directory ${directory}/ under the ROCm root ${verdict.state}. Use bin, include or lib under the root itself.`,
     related: [...related, ...verdict.related],
+    remedies: replacing(text, ""),
   };
 }
 

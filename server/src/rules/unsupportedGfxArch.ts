@@ -2,8 +2,9 @@ import { compilerSupport, findGpu, type Gpu } from "../catalog/gpus";
 import { parseTargetId } from "../catalog/targetId";
 import type { Version } from "../catalog/version";
 import type { Install } from "../protocol";
+import { slice } from "../values/strings";
 import type { Rule, Severity } from "./rule";
-import { entryAt } from "./support/advice";
+import { entryAt, replacing } from "./support/advice";
 import { atReach, declarationOf, reachedIn } from "./support/scenarios";
 
 export const unsupportedGfxArch: Rule = {
@@ -35,14 +36,21 @@ about the compiler: a GPU that builds but is not on AMD's support list gets no f
           span,
           message: found.message,
           related: [...related, ...declarationOf(scenario)],
-          remedies: scenario.declaration ? [] : [{ intent: "select-install" }],
+          remedies: [
+            ...(found.successor ? replacing(slice(entry.text, 0, gpu.name.length), found.successor) : []),
+            ...(scenario.declaration ? [] : [{ intent: "select-install" } as const]),
+          ],
         };
       }
     }
   },
 };
 
-function objection(gpu: Gpu, rocm: Version, install?: Install): { severity: Severity; message: string } | undefined {
+function objection(
+  gpu: Gpu,
+  rocm: Version,
+  install?: Install,
+): { severity: Severity; message: string; successor?: string } | undefined {
   if (install?.targets?.includes(gpu.name)) return undefined;
   const support = compilerSupport(gpu, rocm);
   if (support.verdict === "too-early") {
@@ -61,6 +69,7 @@ function objection(gpu: Gpu, rocm: Version, install?: Install): { severity: Seve
   if (support.verdict !== "removed") return undefined;
   const advice = gpu.replacement ? `Use ${gpu.replacement}.` : "Remove it.";
   return {
+    successor: gpu.replacement,
     severity: support.verified ? "error" : "warning",
     message: `${gpu.name} was dropped in ROCm ${support.in}, and this builds with ${rocm}. ${advice}`,
   };

@@ -2,6 +2,7 @@ import { findComponent, followsRocmVersion, type Component } from "../catalog/co
 import { findSeries, hipVersionOf, releases } from "../catalog/releases";
 import { compareVersions, majorOf, seriesOf, type Version } from "../catalog/version";
 import type { Rule } from "./rule";
+import { replacingAt } from "./support/advice";
 
 export const wrongVersionNumbering: Rule = {
   code: "wrong-version-numbering",
@@ -32,6 +33,7 @@ AMD's own RPMs; distributions mostly number their packages after ROCm.`,
         span: version.span ?? span,
         message: `${asked} is a ROCm version, but ${name} has its own numbering. ${advice}, or for no version.`,
         related: version.span ? [{ span, message: "It is asked for here" }] : [],
+        remedies: own ? replacingAt(version.span, asked, seriesOf(own)) : [],
       };
     }
   },
