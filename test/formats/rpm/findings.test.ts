@@ -32,7 +32,7 @@ describe("targets", () => {
     expectFindings(spec("%global gpus gfx90a gfx942 «gfx1O30»"), ["warning unknown-gfx-arch"]));
 
   it("finds a feature that the processor lacks", () =>
-    expectFindings(spec(hip, "%cmake -DGPU_TARGETS=gfx1030:«xnack+»"), ["error invalid-target-id"]));
+    expectFindings(spec(hip, "%cmake -DGPU_TARGETS=«gfx1030:xnack+»"), ["error invalid-target-id"]));
 
   it("judges by the spec's own ROCm, not by the chosen one", async () => {
     const files = spec(`${rocm6}\n${hip}`, "%cmake -DGPU_TARGETS=«gfx950»");
@@ -41,7 +41,7 @@ describe("targets", () => {
 
   it("finds semicolons that a macro brings to the shell unquoted", async () => {
     const findings = await findingsOf(spec(`${hip}\n%global gpus gfx90a;gfx942`, "%cmake -DGPU_TARGETS=%{gpus}"));
-    expect(findings.map(({ severity }) => severity)).toEqual(["error"]);
+    expect(findings.map(({ code }) => code)).toEqual(["gpu-list-split"]);
   });
 
   it.each([
@@ -148,17 +148,13 @@ describe("paths and flags", () => {
 });
 
 describe("files as people leave them", () => {
-  const text = spec(
-    `${hip}\n%global gpus\t\\\n\t«gfx924»`.replace("\\\n", "\\\\\\\n"),
-    "é=😀 cmake -DA=é --offload-arch=$(echo %{gpus})",
-  )["demo.spec"];
+  const plain = spec(`${hip}\n%global\tflags\t-DA=é😀 \\\\\\\n\t-DGPU_TARGETS=gfx924`, "%cmake %{flags}")["demo.spec"];
 
   it.each([
-    ["CRLF", (plain) => plain.replaceAll("\n", "\r\n")],
-    ["a byte-order mark", (plain) => `\uFEFF${plain}`],
-    ["no final newline", (plain) => plain.trimEnd()],
+    ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+    ["a byte-order mark", (text) => `\uFEFF${text}`],
+    ["no final newline", (text) => text.trimEnd()],
   ])("finds the same with %s", async (_, saved) => {
-    const plain = text.replace(/[«»]/g, "");
     const findings = await findingsOf({ "demo.spec": saved(plain) });
     expect(findings.map(({ span }) => plain.slice(span.start, span.end))).toEqual(["gfx924"]);
   });

@@ -5,8 +5,7 @@ import type { Dependency, VersionRequest } from "../../model/model";
 import { recordPaths } from "../../model/paths";
 import type { Place, Recorder } from "../../model/recorder";
 import { isRocmVersion, requestFor, satisfying } from "../../model/versions";
-import { equals, hipAtLeast, opaque, type Comparison } from "../../values/conditions";
-import { and } from "../../values/guard";
+import { hipAtLeast, type Comparison } from "../../values/conditions";
 import { contains, type Span } from "../../values/span";
 import { HOLE, outline, slice, spanOf } from "../../values/strings";
 import type { Plain } from "../../values/text";
@@ -88,19 +87,16 @@ export class Dependencies {
 
   add(line: Plain, kind: Kind, lineSpan: Span): void {
     const { flow, budget } = this.reading;
-    const visit = (node: Requirement | Group): void => {
+    const visit = (node: Requirement | Group, optional?: boolean): void => {
       budget.step();
-      if (node.kind === "requirement") return this.declare(node, line, kind, lineSpan);
-      const needed = node.operands.filter(({ operator = "" }) => !["if", "unless", "without"].includes(operator));
+      if (node.kind === "requirement") return this.declare(node, line, { ...kind, optional }, lineSpan);
       const isChoice = node.operands.some(({ operator = "" }) => ["or", "if", "unless"].includes(operator));
-      // One undecidable subject with a value for each operand makes them exclude each other.
-      const subject = `choice at ${lineSpan.start}.${this.declared.length}`;
-      needed.forEach(({ operand }, index) => {
-        const guard = !isChoice || and(opaque(subject), equals(subject, String(index)));
-        budget.nested(() => flow.when(guard, () => visit(operand)));
-      });
+      for (const { operator = "", operand } of node.operands) {
+        if (["if", "unless", "without"].includes(operator)) continue;
+        flow.when(!isChoice || flow.undecidable(), () => budget.nested(() => visit(operand, optional || isChoice)));
+      }
     };
-    visit(parseRequirements(outline(line)));
+    visit(parseRequirements(outline(line)), kind.optional);
   }
 
   record(): void {
