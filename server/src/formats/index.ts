@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import type { Format } from "./format";
 import { guix } from "./guix";
+import { rpm } from "./rpm";
 
-export const formats: Format[] = [guix];
+export const formats: Format[] = [guix, rpm];
 
 export function formatOf(path: string): Format | undefined {
   const name = basename(path);
