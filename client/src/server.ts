@@ -2,6 +2,7 @@ import { EventEmitter, Uri, workspace, type ExtensionContext, type TextDocument 
 import { DidChangeConfigurationNotification, LanguageClient, TransportKind } from "vscode-languageclient/node";
 import type { Requests } from "../../server/src/protocol";
 import { documentSelector, needsServer } from "./documents";
+import { editorTraits } from "./editorTraits";
 import { log } from "./log";
 
 // Without this flag WebAssembly cannot start under the `ulimit -v` that cluster login nodes set.
@@ -26,6 +27,7 @@ export class Server {
       {
         documentSelector,
         outputChannel: log,
+        initializationOptions: editorTraits,
         middleware: {
           workspace: {
             configuration: async (params, token, next) => {

@@ -18,10 +18,14 @@ async function filesAt(path: string): Promise<string[]> {
   throw new Error(`${path}: not a supported file (${formats.flatMap(({ fileNames }) => fileNames).join(", ")})`);
 }
 
+export async function filesToCheck(paths: string[], configs: Configs): Promise<Set<string>> {
+  const found = (await Promise.all(paths.map(filesAt))).flat();
+  return new Set(found.filter((file) => !configs.of(file).excludes(file)));
+}
+
 export async function lint(paths: string[], selection: Selection): Promise<Report> {
   const configs = new Configs(realDisk);
-  const found = (await Promise.all(paths.map(filesAt))).flat();
-  const files = new Set(found.filter((file) => !configs.of(file).excludes(file)));
+  const files = await filesToCheck(paths, configs);
   const workspace = new Workspace(realDisk);
   const checked = new WeakSet<Project>();
   const findings: (Finding & { entry: Entry })[] = [];

@@ -1,4 +1,5 @@
 import { version } from "../../../package.json";
+import { fix } from "./fix";
 import { lint } from "./lint";
 import { parseOptions, usage } from "./options";
 import { printable } from "./reporters/text";
@@ -9,6 +10,7 @@ async function run(args: string[]): Promise<number> {
     console.log(options.help ? usage : version);
     return 0;
   }
+  if (options.fix) await fix(options.paths, options.selection);
   const report = await lint(options.paths, options.selection);
   console.log(options.reporter(report));
   return report.findings.some(({ severity }) => severity === "error" || severity === "warning") ? 1 : 0;

@@ -6,7 +6,7 @@ import type { Selection } from "../rules/rule";
 import { reporters, type Reporter } from "./reporters";
 
 export const usage = `Usage: rocm-lint [--rocm VERSION | --rocm-path DIR | --upgrade-to VERSION]
-                 [--format ${Object.keys(reporters).join("|")}] [PATH...]
+                 [--format ${Object.keys(reporters).join("|")}] [--fix] [PATH...]
 
 Finds ROCm mistakes in CMake files and package recipes. Folders are searched; the default is the current one.
 
@@ -14,11 +14,13 @@ Finds ROCm mistakes in CMake files and package recipes. Folders are searched; th
   --rocm-path DIR       check against the install in DIR
   --upgrade-to VERSION  like --rocm, and override what recipes declare
   --format FORMAT       how to print the findings (default: text)
+  --fix                 apply the fixes that are certain, then report what is left
   --version, --help
 
 Exit status: 0 no error or warning, 1 at least one, 2 bad usage or unreadable input.`;
 
 export interface Options {
+  fix: boolean;
   help: boolean;
   version: boolean;
   paths: string[];
@@ -35,6 +37,7 @@ export function parseOptions(args: string[]): Options {
       "rocm-path": { type: "string" },
       "upgrade-to": { type: "string" },
       format: { type: "string", default: "text" },
+      fix: { type: "boolean", default: false },
       help: { type: "boolean", short: "h", default: false },
       version: { type: "boolean", default: false },
     },
@@ -42,6 +45,7 @@ export function parseOptions(args: string[]): Options {
   const reporter = new Map(Object.entries(reporters)).get(values.format);
   if (!reporter) throw new Error(`--format "${values.format}" is not one of ${Object.keys(reporters).join(", ")}`);
   return {
+    fix: values.fix,
     help: values.help,
     version: values.version,
     paths: positionals.length > 0 ? positionals : ["."],

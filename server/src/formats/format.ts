@@ -1,3 +1,4 @@
+import type { Editing } from "../editing/editing";
 import type { Files, SourceFile } from "../languages/source";
 import type { Grammar } from "../languages/treeSitter";
 import type { Recorder, UnitHeader } from "../model/recorder";
@@ -31,4 +32,6 @@ export interface Format {
   commentMarker: string;
   /** Where the statement that starts at `offset` ends, for an ignore comment that stands above it. */
   statementEnd(file: SourceFile, offset: number): number;
+  /** How completion, fixes and colours work in one of its files. */
+  editing?(file: SourceFile): Editing;
 }

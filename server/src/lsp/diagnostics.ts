@@ -3,6 +3,7 @@ import type { Finding, Severity } from "../rules/rule";
 import type { ConfigError } from "../workspace/config";
 import { rangeOf } from "../workspace/positions";
 import type { Project } from "../workspace/project";
+import { referenceOf } from "./ruleReference";
 import type { Session } from "./session";
 
 const source = "rocm";
@@ -18,6 +19,7 @@ export function diagnosticOf(session: Session, project: Project, finding: Findin
   return {
     source,
     code: finding.code,
+    codeDescription: referenceOf(finding.code, session.editor !== undefined),
     severity: severities[finding.severity],
     range: rangeOf(project, finding.span),
     message: finding.message,

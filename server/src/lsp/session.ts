@@ -6,6 +6,7 @@ import {
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
+import type { EditorTraits } from "../protocol";
 import type { Finding } from "../rules/rule";
 import { checkProject } from "../workspace/check";
 import { ConfigError, Configs, defaultConfig, type Config } from "../workspace/config";
@@ -46,6 +47,7 @@ export class Session {
     readonly connection: Connection,
     readonly client: ClientCapabilities,
     readonly folders: Set<string>,
+    readonly editor?: EditorTraits,
   ) {
     this.settings = new SettingsStore(connection, client.workspace?.configuration === true, folders);
   }

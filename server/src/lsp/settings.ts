@@ -6,13 +6,17 @@ import { describeInstall } from "../install/describe";
 import type { Selection } from "../rules/rule";
 
 /** The part of the `rocm` section that the server reads. A value of the wrong type counts as unset. */
-const schema = z.catch(z.object({ installPath: z.catch(z.string(), "") }), { installPath: "" });
+const schema = z.catch(z.object({ installPath: z.catch(z.string(), ""), inlayHints: z.catch(z.boolean(), true) }), {
+  installPath: "",
+  inlayHints: true,
+});
 
 export type Settings = z.infer<typeof schema>;
 
 /** The `rocm` settings of each workspace folder, asked for once until they change. */
 export class SettingsStore {
   private readonly byFolder = new Map<string | undefined, Promise<{ settings: Settings; selection: Selection }>>();
+  private readonly listeners: (() => void)[] = [];
   private pushed: unknown;
 
   constructor(
@@ -25,6 +29,16 @@ export class SettingsStore {
   changed(pushed: unknown = this.pushed): void {
     this.pushed = pushed;
     this.byFolder.clear();
+    for (const listener of this.listeners) listener();
+  }
+
+  onChange(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** The innermost workspace folder that holds a file. */
+  folderOf(path: string): string | undefined {
+    return [...this.folders].filter((each) => path.startsWith(each + sep)).sort((a, b) => b.length - a.length)[0];
   }
 
   async settingsFor(path: string): Promise<Settings> {
@@ -36,9 +50,7 @@ export class SettingsStore {
   }
 
   private entryFor(path: string) {
-    const [folder] = [...this.folders]
-      .filter((each) => path.startsWith(each + sep))
-      .sort((a, b) => b.length - a.length);
+    const folder = this.folderOf(path);
     const entry = this.byFolder.get(folder) ?? this.load(folder);
     this.byFolder.set(folder, entry);
     return entry;

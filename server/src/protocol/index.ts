@@ -2,6 +2,7 @@ import type { CheckTargetsParams, CheckTargetsResult, GpuSummary, MachineGpusPar
 import type { InstallsParams, InstallsResult } from "./installs";
 import type { ProjectDescription, ProjectParams } from "./project";
 
+export type * from "./editor";
 export type * from "./gpus";
 export type * from "./installs";
 export type * from "./project";

@@ -1,0 +1,65 @@
+import type { Component, Ecosystem } from "../catalog/components";
+import type { SourceFile } from "../languages/source";
+import type { Unit } from "../model/model";
+import type { Remedy } from "../rules/rule";
+import type { Span } from "../values/span";
+import type { Cursor } from "./cursor";
+import type { Edit } from "./edits";
+import type { Lexicon } from "./lexicon";
+
+/** A kind of name that completion knows. */
+export type NameKind = "target" | "package" | "importedTarget" | "cmakeVariable" | "environmentVariable";
+
+/** How the names offered at one position differ from the usual ones. */
+export interface Expectation {
+  /** The only names that are valid there. */
+  only?: string[];
+  /** What must be written before each name. */
+  prefix?: string;
+  /** Whose package names belong there, if not the file's own. */
+  ecosystem?: Unit["ecosystem"];
+  /** Whether packages that only serve at run time belong there too. */
+  atRunTime?: boolean;
+}
+
+/** What a fix is rendered in: the file of the place that it concerns, and the unit that has the finding. */
+export interface Site {
+  file: SourceFile;
+  unit: Unit;
+  lexicon: Lexicon;
+}
+
+export interface Need {
+  component: Component;
+  /** The package that holds it, in the unit's ecosystem. */
+  name: string;
+  neededAt: Span;
+}
+
+/** Ways to write one fix, best first. The first that proves to mend the finding is offered. */
+export type Renderings = Iterable<Edit[]>;
+
+export const tokenTypes = ["comment", "string", "keyword", "function", "variable", "property", "number"] as const;
+
+export interface Token {
+  type: (typeof tokenTypes)[number];
+  start: number;
+  end: number;
+}
+
+/** What a format adds to the editing help that all formats share. It must work on half-typed text. */
+export interface Editing {
+  lexicon: Lexicon;
+  ecosystem: Ecosystem | "cmake";
+  /** Whether a value can be written without quotes. */
+  bareWords: boolean;
+  /** Whether a name of each kind belongs at the cursor. Positions on command lines and in target lists need no entry. */
+  expects: Partial<Record<NameKind, (cursor: Cursor) => Expectation | boolean>>;
+  depend?(site: Site, need: Need): Renderings;
+  link?(site: Site, remedy: Extract<Remedy, { intent: "link" }>): Renderings;
+  moveAbove?(site: Site, statement: Span, above: Span): Renderings;
+  /** Absent where a shell's quotes do it. */
+  protectList?(site: Site, list: Span): Renderings;
+  /** For a language that editors may not know. Tokens come in order and do not overlap. */
+  colours?: { language: string; tokens(file: SourceFile): Token[] };
+}

@@ -1,0 +1,150 @@
+import { findComponent, packageNameOf } from "../../catalog/components";
+import { formatOf } from "../../formats";
+import type { Unit } from "../../model/model";
+import type { Finding, Remedy } from "../../rules/rule";
+import { spanKey, type Span } from "../../values/span";
+import type { Project } from "../../workspace/project";
+import type { Editing, Renderings, Site } from "../editing";
+import { overlaps, type Edit } from "../edits";
+import { ignoreHere, ignoreInFile } from "./ignoring";
+import { quoteForShell } from "./quoting";
+import { isShared } from "./sharing";
+import { mends, type Checked } from "./trial";
+
+export type { Checked };
+
+export interface Fix {
+  title: string;
+  edits: Edit[];
+  /** Whether nothing else can have been meant, so that it may be applied unseen. */
+  certain: boolean;
+}
+
+interface Proposal {
+  title: string;
+  renderings: Renderings | undefined;
+  certain?: boolean;
+}
+
+function siteOf(project: Project, unit: Unit, path: string): (Site & { editing: Editing }) | undefined {
+  const file = project.files.sources.get(path);
+  const editing = file && formatOf(path)?.editing?.(file);
+  return editing && { file, unit, editing, lexicon: editing.lexicon };
+}
+
+/** The units that say something at `span`. A recipe file may hold many packages. */
+function unitsAt({ units }: Project, span: Span): Unit[] {
+  const key = spanKey(span);
+  return units.filter(({ uses, dependencies, gpuLists, settings, artifacts }) =>
+    [uses, dependencies, gpuLists, settings, artifacts].some((facts) =>
+      facts.some((each) => spanKey(each.span) === key),
+    ),
+  );
+}
+
+function proposeReplacement(project: Project, remedy: Extract<Remedy, { intent: "replace" }>): Proposal[] {
+  const { span, text, certain } = remedy;
+  const old = project.files.sources.get(span.file)?.text.slice(span.start, span.end);
+  if (old === undefined || isShared(project.units, span)) return [];
+  const title = remedy.title ?? (text === "" ? `Remove ${old.trim()}` : `Change to ${text}`);
+  return [{ title, certain, renderings: [[{ span, text }]] }];
+}
+
+function proposeDependency(project: Project, unit: Unit, id: string, neededAt: Span): Proposal[] {
+  const { ecosystem } = unit;
+  const component = findComponent(id);
+  const name = component && (ecosystem === "cmake" ? component.cmakePackage : packageNameOf(component, ecosystem));
+  // A recipe declares its packages in one place, wherever it uses them.
+  const site = siteOf(project, unit, ecosystem === "cmake" ? neededAt.file : unit.span.file);
+  if (!name || !site) return [];
+  const title = ecosystem === "cmake" ? `Add find_package(${name})` : `Add a dependency on ${name}`;
+  return [{ title, renderings: site.editing.depend?.(site, { component, name, neededAt }) }];
+}
+
+function propose(project: Project, remedy: Remedy): Proposal[] {
+  const at = (span: Span, render: (site: Site & { editing: Editing }) => Proposal) =>
+    unitsAt(project, span).flatMap((unit) => [siteOf(project, unit, span.file) ?? []].flat().map(render));
+  switch (remedy.intent) {
+    case "replace":
+      return proposeReplacement(project, remedy);
+    case "depend":
+      return unitsAt(project, remedy.neededAt).flatMap((unit) =>
+        proposeDependency(project, unit, remedy.component, remedy.neededAt),
+      );
+    case "link":
+      return at(remedy.artifact, (site) => ({
+        title: `Link ${remedy.name} with ${remedy.item}`,
+        renderings: site.editing.link?.(site, remedy),
+      }));
+    case "move-above":
+      return at(remedy.statement, (site) => ({
+        title: "Move this setting above find_package",
+        renderings: site.editing.moveAbove?.(site, remedy.statement, remedy.above),
+      }));
+    case "protect-list":
+      return at(remedy.span, (site) => ({
+        title: "Keep the list in one argument",
+        certain: true,
+        renderings: (site.editing.protectList ?? quoteForShell)(site, remedy.span),
+      }));
+    default:
+      return [];
+  }
+}
+
+function proven(checked: Checked, finding: Finding, proposals: Proposal[]): Fix[] {
+  const fixes = new Map<string, Fix>();
+  for (const { title, renderings = [], certain = false } of proposals) {
+    for (const edits of renderings) {
+      if (!fixes.has(title) && mends(checked, edits, [finding])) fixes.set(title, { title, edits, certain });
+    }
+  }
+  return [...fixes.values()];
+}
+
+function proposalsFor(project: Project, { remedies = [] }: Finding): Proposal[] {
+  return remedies.flatMap((remedy) => propose(project, remedy));
+}
+
+/** The edits that mend a finding, best first. Each was tried on a copy of the project. */
+export function fixesFor(checked: Checked, finding: Finding): Fix[] {
+  return proven(checked, finding, proposalsFor(checked.project, finding));
+}
+
+/** The comments that silence a finding. */
+export function exemptionsFor(checked: Checked, finding: Finding): Fix[] {
+  const { code, span } = finding;
+  const [file, format] = [checked.project.files.sources.get(span.file), formatOf(span.file)];
+  const lexicon = file && format?.editing?.(file).lexicon;
+  if (!format || !lexicon?.hasComments || !file) return [];
+  // Lisp doubles the marker of a comment that has its line to itself.
+  const comment = (directive: string) => `${format.commentMarker.replace(";", ";;")} rocm-lint: ${directive} ${code}`;
+  return proven(checked, finding, [
+    { title: `Ignore ${code} here`, renderings: ignoreHere(file, lexicon, span.start, comment("ignore")) },
+    { title: `Ignore ${code} in this file`, renderings: ignoreInFile(file, lexicon, comment("ignore-file")) },
+  ]);
+}
+
+/** The certain fixes that can be applied together, in the files that `mayEdit` accepts. */
+export function certainFixes(
+  checked: Checked,
+  mayEdit: (path: string) => boolean,
+): { edits: Edit[]; mended: Finding[] } {
+  const candidates: { finding: Finding; edits: Edit[] }[] = [];
+  const clash = (a: Edit, b: Edit) => overlaps(a.span, b.span) || spanKey(a.span) === spanKey(b.span);
+  for (const finding of checked.findings.filter(({ span }) => mayEdit(span.file))) {
+    const [edits] = proposalsFor(checked.project, finding).find(({ certain }) => certain)?.renderings ?? [];
+    if (!edits?.every(({ span }) => mayEdit(span.file))) continue;
+    if (candidates.some((other) => other.edits.some((a) => edits.some((b) => clash(a, b))))) continue;
+    candidates.push({ finding, edits });
+  }
+  const together = (some: typeof candidates) => ({
+    edits: some.flatMap(({ edits }) => edits),
+    mended: some.map(({ finding }) => finding),
+  });
+  const works = (some: typeof candidates) => mends(checked, together(some).edits, together(some).mended);
+  if (candidates.length === 0 || works(candidates)) return together(candidates);
+  return together(
+    candidates.reduce<typeof candidates>((kept, next) => (works([...kept, next]) ? [...kept, next] : kept), []),
+  );
+}

@@ -1,0 +1,21 @@
+import type { Span } from "../../values/span";
+import type { Renderings, Site } from "../editing";
+import { insertion, lineEnd } from "../edits";
+
+/** The value of an argument on a command line: what follows its "=", up to a blank outside an expansion. */
+const value = /^[^=\s]*=((?:[$%]?\{[^{}\n]*\}|[$%]\([^()\n]*\)|[^\s"'\\()&|<>])+)(?=\s|\\\n|\\n|["')&|<>]|$)/d;
+
+/** Quotes the value of the argument that starts at `list`, as a shell needs it, also inside a string of a recipe. */
+export function* quoteForShell({ file, lexicon }: Site, list: Span): Renderings {
+  const rest = file.text.slice(list.start, lineEnd(file.text, list.start) + 1);
+  const [from, to] = value.exec(rest)?.indices?.[1] ?? [];
+  if (from === undefined || to === undefined) return;
+  // A last semicolon ends the command. One before anything but a further target may do so too.
+  const written = rest.slice(from, to).replace(/;+$/, "");
+  if (/;(?!gfx|[$%{])/.test(written)) return;
+  const string = lexicon.stretchAt(file, list.start);
+  const inDoubleQuotes = string && /^\w*"(?!"")/.test(file.text.slice(string.start, string.end));
+  const quote = !inDoubleQuotes ? '"' : written.includes("$") ? '\\"' : "'";
+  const start = list.start + from;
+  yield [insertion(file, start, quote), insertion(file, start + written.length, quote)];
+}

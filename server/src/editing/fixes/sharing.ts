@@ -1,0 +1,31 @@
+import { findVariable } from "../../catalog/variables";
+import type { Unit } from "../../model/model";
+import { contains, spanKey, type Span } from "../../values/span";
+import { somePiece, type Text } from "../../values/text";
+import { overlaps } from "../edits";
+
+/**
+ * Whether the text at `span` reaches consumers of different kinds, so that what mends one may break another unseen:
+ * one variable that names both the C++ compiler and the HIP compiler, say.
+ */
+export function isShared(units: Unit[], span: Span): boolean {
+  // The name of a target means the same to all.
+  const entries = units.flatMap(({ gpuLists }) => gpuLists.flatMap(({ entries }) => entries));
+  if (entries.some((entry) => contains(entry.span, span))) return false;
+
+  const holdsIt = (text: Text) => somePiece(text, (piece) => !!piece.span && overlaps(piece.span, span));
+  const consumers = new Map<string, string>();
+  for (const { settings, flags, programs } of units) {
+    for (const { name, scope, value, span: place } of settings) {
+      const isReadOutside = name.startsWith("CMAKE_") || findVariable(name) || !["variable", "cache"].includes(scope);
+      const kind = findVariable(name)?.targets ? "targets" : name.replace(/^(CMAKE_)?(CXX|HIP)_STANDARD$/, "standard");
+      if (isReadOutside && holdsIt(value)) consumers.set(`${spanKey(place)} ${name}`, kind);
+    }
+    const isOfSetting = (place: Span) => [...consumers.keys()].some((key) => key.startsWith(`${spanKey(place)} `));
+    for (const flag of flags.filter(({ text }) => holdsIt(text))) {
+      if (!isOfSetting(flag.span)) consumers.set(spanKey(flag.span), `flag ${flag.language}`);
+    }
+    for (const program of programs) if (overlaps(program.span, span)) consumers.set(spanKey(program.span), "program");
+  }
+  return new Set(consumers.values()).size > 1;
+}

@@ -1,0 +1,40 @@
+import type { Component, Ecosystem } from "../../catalog/components";
+import { code, codeList, factList, paragraphs } from "./markdown";
+
+const systems: Record<Ecosystem, string> = {
+  fedora: "Fedora",
+  opensuse: "openSUSE",
+  "amd-rpm": "AMD's repository",
+  debian: "Debian",
+  spack: "Spack",
+  guix: "Guix",
+  conda: "conda",
+  arch: "Arch Linux",
+  gentoo: "Gentoo",
+  nix: "Nix",
+  easybuild: "EasyBuild",
+};
+
+export function describeComponent(component: Component): string {
+  const { title, cmakePackage, targets, deviceTargets = [], firstRocm, lastRocm } = component;
+  const systemsByName = new Map<string, string[]>();
+  for (const [system, label] of Object.entries(systems)) {
+    const [name] = component.packages[system as Ecosystem] ?? [];
+    if (name) systemsByName.set(name, [...(systemsByName.get(name) ?? []), label]);
+  }
+  return paragraphs(
+    `**${title}**, a component of ROCm${firstRocm ? ` from ${firstRocm}` : ""}${lastRocm ? ` until ${lastRocm}` : ""}`,
+    factList({
+      "CMake package": cmakePackage && code(`find_package(${cmakePackage})`),
+      "Imported targets": codeList(targets),
+      "Compiles its user's C++ as HIP": codeList(deviceTargets),
+      ...Object.fromEntries(Array.from(systemsByName, ([name, labels]) => [labels.join(", "), code(name)])),
+    }),
+  );
+}
+
+/** A package may hold several components, and a meta package dozens. */
+export function describePackage(name: string, held: Component[]): string {
+  if (held.length <= 2) return held.map(describeComponent).join("\n\n---\n\n");
+  return `${code(name)} provides these components of ROCm: ${held.map(({ title }) => title).join(", ")}.`;
+}

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { Range, TextEdit, type WorkspaceEdit } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { byFile, withLineEndsOf, type Edit } from "../editing/edits";
+import { withExtraTarget } from "../editing/fixes/allowTarget";
+import { configName } from "../workspace/config";
+import { rangeOf } from "../workspace/positions";
+import type { Project } from "../workspace/project";
+import type { Session } from "./session";
+
+export function workspaceEditOf(session: Session, project: Project, edits: Edit[]): WorkspaceEdit {
+  const changes = Array.from(byFile(edits), ([path, own]) => {
+    const original = session.disk.read(path) ?? "";
+    const textEdits = own.map(({ span, text }) =>
+      TextEdit.replace(rangeOf(project, span), withLineEndsOf(original, text)),
+    );
+    return [session.uriOf(path), textEdits];
+  });
+  return { changes: Object.fromEntries(changes) };
+}
+
+/** Adds a target to the config that applies to a file, or to a new one in `folder`. A broken config is left alone. */
+export function allowingEdit(
+  session: Session,
+  file: string,
+  folder: string,
+  target: string,
+): WorkspaceEdit | undefined {
+  const { path } = session.configOf(file);
+  if (path === undefined) {
+    const canCreate = session.client.workspace?.workspaceEdit?.resourceOperations?.includes("create");
+    const isBroken = [...session.configErrors.keys()].some((config) =>
+      file.startsWith(config.slice(0, -configName.length)),
+    );
+    if (!canCreate || isBroken) return undefined;
+    const uri = session.uriOf(join(folder, configName));
+    const edits = [TextEdit.insert({ line: 0, character: 0 }, withExtraTarget(undefined, target))];
+    return {
+      documentChanges: [
+        { kind: "create", uri },
+        { textDocument: { uri, version: null }, edits },
+      ],
+    };
+  }
+  const text = session.disk.read(path) ?? "";
+  const whole = Range.create({ line: 0, character: 0 }, TextDocument.create("", "", 0, text).positionAt(text.length));
+  return { changes: { [session.uriOf(path)]: [TextEdit.replace(whole, withExtraTarget(text, target))] } };
+}
