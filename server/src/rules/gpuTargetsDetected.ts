@@ -1,5 +1,9 @@
-import { somePiece } from "../values/text";
-import type { Problem, Rule } from "./rule";
+import type { GpuList } from "../model/model";
+import { and, type Guard } from "../values/guard";
+import type { Span } from "../values/span";
+import { alternatives } from "../values/text";
+import type { Rule } from "./rule";
+import { atReach, reachOf } from "./support/scenarios";
 
 const detectors = ["rocm_agent_enumerator", "amdgpu-arch", "offload-arch", "rocminfo"];
 
@@ -17,23 +21,26 @@ Build machines seldom have a GPU, and never those of the package's users. \`nati
   *check({ ecosystem, gpuLists }) {
     if (ecosystem === "cmake") return;
     for (const list of gpuLists.filter(({ role }) => role === "built")) {
-      const sources = list.entries.filter(({ id }) => id === "native").map(({ id, span }) => ({ name: id, span }));
-      somePiece(list.value, (piece) => {
-        const programs = piece.kind === "symbol" && piece.meaning.is === "output" ? piece.meaning.programs : [];
-        const name = programs.map((program) => program.replace(/.*\//, "")).find((each) => detectors.includes(each));
-        if (name) sources.push({ name, span: piece.span ?? list.span });
-        return false;
-      });
-      // Beside a fixed list, detection is an option that whoever builds for themselves may take.
-      const hasFixedList = gpuLists.some(
-        ({ role, entries }) => role === "built" && entries.some(({ id }) => id !== "native"),
-      );
-      yield* sources.map(({ name, span }): Problem => ({
-        severity: hasFixedList ? "information" : "warning",
-        span,
-        message: `${name} takes the GPU targets from the build machine, which may have other GPUs than the package's users, or none. List the targets.`,
-        related: [{ span: list.span, message: `They reach ${list.consumer} here` }],
-      }));
+      for (const { name, span, guard } of detectionsIn(list)) {
+        yield {
+          // Behind an option, detection serves those who build for their own machine.
+          severity: atReach(reachOf(guard, false), "warning"),
+          span,
+          message: `${name} takes the GPU targets from the build machine, which may have other GPUs than the package's users, or none. List the targets.`,
+          related: [{ span: list.span, message: `They reach ${list.consumer} here` }],
+        };
+      }
     }
   },
 };
+
+function* detectionsIn(list: GpuList): Iterable<{ name: string; span: Span; guard: Guard }> {
+  for (const { id, span, guard } of list.entries) if (id === "native") yield { name: id, span, guard };
+  for (const { guard, value } of alternatives(list.value)) {
+    for (const piece of value) {
+      const programs = piece.kind === "symbol" && piece.meaning.is === "output" ? piece.meaning.programs : [];
+      const name = programs.map((program) => program.replace(/.*\//, "")).find((each) => detectors.includes(each));
+      if (name) yield { name, span: piece.span ?? list.span, guard: and(list.guard, guard) };
+    }
+  }
+}
