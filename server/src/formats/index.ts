@@ -2,8 +2,10 @@ import { basename } from "node:path";
 import type { Format } from "./format";
 import { guix } from "./guix";
 import { rpm } from "./rpm";
+import { pkgbuild } from "./pkgbuild";
+import { ebuild } from "./ebuild";
 
-export const formats: Format[] = [guix, rpm];
+export const formats: Format[] = [guix, rpm, pkgbuild, ebuild];
 
 export function formatOf(path: string): Format | undefined {
   const name = basename(path);

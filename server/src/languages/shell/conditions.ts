@@ -11,7 +11,7 @@ import type { Shell } from "./shell";
 import type { WordSyntax } from "./syntax";
 import { isGiven } from "./variables";
 
-const comparisons = new Map<string, Comparison>(
+export const comparisons = new Map<string, Comparison>(
   Object.entries({ "-lt": "<", "-le": "<=", "-eq": "==", "-ne": "!=", "-ge": ">=", "-gt": ">" } as const),
 );
 const binaryOperator = /^(==?|!=|=~|[<>]|-(l[te]|g[te]|eq|ne|[no]t|ef))$/;

@@ -1,0 +1,52 @@
+import { basename, dirname } from "node:path";
+import { Shell } from "../../languages/shell/shell";
+import { spanIn, written, type SourceFile } from "../../languages/source";
+import { recordArguments } from "../../model/commandLine";
+import { recordPackageVersion, recordSource } from "../../model/versions";
+import { split } from "../../values/lists";
+import { empty, literal, symbol, unknown } from "../../values/text";
+import type { Reading } from "../format";
+import { commands } from "./commands";
+import { recordDependencies } from "./dependencies";
+import { recordTargetFlags } from "./useFlags";
+
+const dependencyVariables = { DEPEND: "build", BDEPEND: "build", RDEPEND: "run", PDEPEND: "run" } as const;
+const metadata = ["IUSE", "REQUIRED_USE", "SRC_URI", ...Object.keys(dependencyVariables)];
+const phases = ["setup", "prepare", "configure", "compile", "test", "install"];
+
+/** Evaluates an ebuild's global scope, and then the phases of its build. */
+export function readEbuild(file: SourceFile, reading: Reading): void {
+  const span = spanIn(file, { start: 0, end: 0 });
+  const fullName = basename(file.path, ".ebuild");
+  const [, name = fullName, version, revision] = /^(.+?)-(\d[\w.]*)(?:-(r\d+))?$/.exec(fullName) ?? [];
+  const category = basename(dirname(dirname(file.path)));
+  const recorder = reading.startUnit({ name, span, ecosystem: "gentoo" });
+  const shell = new Shell(recorder, reading, { commands });
+
+  const given = {
+    PN: name,
+    PF: fullName,
+    PV: version,
+    P: version && `${name}-${version}`,
+    PVR: version && fullName.slice(name.length + 1),
+    PR: revision ?? "r0",
+  };
+  for (const [variable, value] of Object.entries(given)) shell.set(variable, value ? literal(value) : unknown());
+  // Outside a prefix install and a cross build, these roots are empty.
+  for (const variable of [...metadata, "EPREFIX", "ESYSROOT", "BROOT"]) shell.set(variable, empty);
+  shell.set("AMDGPU_TARGETS", symbol({ is: "targets", separator: " " }));
+  shell.run(written(file, 0, file.text.length), span);
+
+  recordPackageVersion(recorder, `${category}/${name}`, shell.get("PV"), { span });
+  const [source] = split(shell.get("SRC_URI"), " \t\n");
+  if (source) recordSource(recorder, source.value, { span, guard: source.guard });
+  for (const variable of metadata) recordTargetFlags(recorder, shell.get(variable), { span });
+  for (const [variable, phase] of Object.entries(dependencyVariables)) recordDependencies(shell, variable, phase);
+
+  for (const phase of phases) {
+    // Eclasses call the functions that are named after a phase.
+    const isOfPhase = new RegExp(`^(pkg|src|python|multilib_src)_${phase}(_all)?$`);
+    for (const each of shell.functionNames()) if (isOfPhase.test(each)) shell.call(each, span);
+  }
+  recordArguments(recorder, shell.getArray("DISTUTILS_ARGS"), { span });
+}
