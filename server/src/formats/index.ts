@@ -1,11 +1,12 @@
 import { basename } from "node:path";
 import type { Format } from "./format";
+import { nix } from "./nix";
 import { guix } from "./guix";
 import { rpm } from "./rpm";
 import { pkgbuild } from "./pkgbuild";
 import { ebuild } from "./ebuild";
 
-export const formats: Format[] = [guix, rpm, pkgbuild, ebuild];
+export const formats: Format[] = [guix, rpm, pkgbuild, ebuild, nix];
 
 export function formatOf(path: string): Format | undefined {
   const name = basename(path);

@@ -1,8 +1,8 @@
 import { componentsOfPackage } from "../../catalog/components";
-import { stringOf, textOf, type Value } from "../../languages/functional/values";
+import { recordInput } from "../../languages/functional/inputs";
+import { textOf, type Value } from "../../languages/functional/values";
 import { recordDependency } from "../../model/dependencies";
 import type { Place, Recorder } from "../../model/recorder";
-import { isRocmVersion, requestFor } from "../../model/versions";
 import { under } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { inputsOf, isPackage, type Input } from "./inputs";
@@ -28,7 +28,7 @@ export function recordInputs(recorder: Recorder, record: GuixRecord, surrounding
       const pending = [direct];
       for (const input of pending) {
         visible.push(input);
-        recordInput(recorder, input, input !== direct, { span, guard: input.guard });
+        recordEntry(recorder, input, input !== direct, { span, guard: input.guard });
         // Following every package's propagated inputs would evaluate much of the distribution.
         if (!isPackage(input.value) || followed.has(input.value) || !surroundings.isNearRocm(input.value)) continue;
         if (input.guard === true) followed.add(input.value);
@@ -41,16 +41,12 @@ export function recordInputs(recorder: Recorder, record: GuixRecord, surrounding
   return visible;
 }
 
-function recordInput(recorder: Recorder, { name, label, value }: Input, implicit: boolean, place: Place): void {
-  if (name === undefined) {
-    const isFile = value instanceof GuixRecord && !isPackage(value);
-    if (!isFile) recorder.unread("an input that could not be evaluated", place);
-    return;
-  }
-  const own = isPackage(value) && !implicit ? value.get("version") : undefined;
-  const version = isRocmVersion(stringOf(own) ?? "") ? requestFor("==", textOf(own)) : undefined;
-  recordDependency(recorder, { name, version, implicit }, place);
+function recordEntry(recorder: Recorder, { name, label, value }: Input, implicit: boolean, place: Place): void {
+  if (value instanceof GuixRecord && !isPackage(value)) return;
+  const ownVersion = isPackage(value) && !implicit ? textOf(value.get("version")) : undefined;
+  recordInput(recorder, { name, ownVersion, implicit }, place);
   // A variable may be named otherwise than its package, and then a label tells more.
   const isComponent = (candidate: string) => componentsOfPackage("guix", candidate).length > 0;
-  if (label && isComponent(label) && !isComponent(name)) recordDependency(recorder, { name: label, implicit }, place);
+  if (label && isComponent(label) && !isComponent(name ?? ""))
+    recordDependency(recorder, { name: label, implicit }, place);
 }

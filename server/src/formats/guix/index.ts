@@ -3,7 +3,7 @@ import { isKeyword, spanOfDatum } from "../../languages/scheme/data";
 import { syntaxOf } from "../../languages/scheme/syntax";
 import type { SourceFile } from "../../languages/source";
 import type { Format } from "../format";
-import { readGuix } from "./read";
+import { mentionsRocm, readGuix } from "./read";
 
 /** The end of the first datum from `offset` on or, for a keyword, of its value. */
 function statementEnd(file: SourceFile, offset: number): number {
@@ -21,7 +21,7 @@ export const guix: Format = {
   name: "Guix",
   fileNames: ["*.scm"],
   grammars: ["scheme"],
-  concernsRocm: ({ text }) => /\(\s*(guix|gnu\s+packages)[\s)]/.test(text),
+  concernsRocm: (file) => /\(\s*(guix|gnu\s+packages)[\s)]/.test(file.text) && mentionsRocm(file),
   read: readGuix,
   commentMarker: ";",
   statementEnd,

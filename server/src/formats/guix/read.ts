@@ -1,12 +1,12 @@
 import type { Value } from "../../languages/functional/values";
-import { variableObserver } from "../../languages/functional/variables";
+import { FileVariables } from "../../languages/functional/variables";
 import { standardScheme } from "../../languages/scheme";
 import { headOf, partsOf } from "../../languages/scheme/data";
 import { definedName } from "../../languages/scheme/forms";
 import { Closure } from "../../languages/scheme/lambda";
 import { isDefinition, Modules } from "../../languages/scheme/modules";
 import { syntaxOf } from "../../languages/scheme/syntax";
-import { perFile, spanIn, type SourceFile } from "../../languages/source";
+import { perFile, type SourceFile } from "../../languages/source";
 import { contains, type Span } from "../../values/span";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Reading } from "../format";
@@ -15,20 +15,18 @@ import { isPackage } from "./inputs";
 import { provideGuix } from "./library";
 import type { GuixRecord } from "./package";
 
-const mentionsRocm = perFile((file) => mayConcernRocm(file.text));
+/** Leaves out the hashes, which hold any letters. */
+export const mentionsRocm = perFile(({ text }) => mayConcernRocm(text.replace(/"[\da-z]{52}"/g, "")));
 
 export function readGuix(file: SourceFile, reading: Reading): void {
   const { forms, damaged } = syntaxOf(file);
-  const whole = spanIn(file, { start: 0, end: file.text.length });
   const scheme = standardScheme(reading);
   const packages = new Set<GuixRecord>();
   const mentions = new Map<Value, Span[]>();
 
-  // Variables belong to no one package, so the module is a unit too. It builds nothing.
-  const module = reading.startUnit({ name: "the module", span: { ...whole, end: 0 }, ecosystem: "guix" });
-  const observeVariable = variableObserver(whole, () => module);
+  const variables = new FileVariables(file, reading, "guix");
   scheme.observe = (event, name, value, span) => {
-    observeVariable(event, name, value, span);
+    variables.observe(event, name, value, span);
     if (event !== "read" || !isPackage(value)) return;
     const spans = mentions.get(value) ?? [];
     mentions.set(value, spans);
@@ -50,7 +48,7 @@ export function readGuix(file: SourceFile, reading: Reading): void {
     const name = isDefinition(form) ? definedName(partsOf(form)[1]) : undefined;
     const value = scheme.evaluate(name ?? form, scope);
     if (name?.span) scheme.observe("defined", name.name, value, name.span);
-    if (value instanceof Closure) scheme.postpone(value.site, () => value.callBlind());
+    if (value instanceof Closure) scheme.unlessCalled(value.site, () => value.callBlind());
     // A procedure of another module may make a package from this file's arguments.
     if (isPackage(value) && (partsOf(form)[2]?.kind === "list" || !name)) packages.add(value);
     if (headOf(form) !== "define") published.add(value);
@@ -66,9 +64,10 @@ export function readGuix(file: SourceFile, reading: Reading): void {
       if (record.hasHeirs && !published.has(record))
         recorder.unread("a package that inherits it", { span: record.span });
       builds.record(record, recorder);
+      variables.recordRelease(recorder, packages.size);
     }
   };
   recordPackages();
-  scheme.runUnreached();
+  scheme.finish();
   recordPackages();
 }

@@ -20,7 +20,8 @@ export class Evaluation {
   /** For the code of each running procedure, `undecided` as it was at the call. */
   private readonly running = new Map<object, number>();
   private readonly reached = new Set<object>();
-  private readonly postponed: { code: object; run: () => void }[] = [];
+  private readonly unforced: Lazy[] = [];
+  private readonly uncalled: { code: object; run: () => void }[] = [];
   private readonly conditions = new WeakMap<Value, Guard>();
 
   constructor({ budget, flow }: { budget: Budget; flow: Flow }) {
@@ -80,18 +81,28 @@ export class Evaluation {
     return result;
   }
 
-  /** Has `runUnreached` call `run`, unless the code has been entered by then. */
-  postpone(code: object, run: () => void): void {
-    if (!this.reached.has(code)) this.postponed.push({ code, run });
+  /** Has `finish` evaluate something that may never be asked for. */
+  eventually(value: Lazy): void {
+    this.unforced.push(value);
   }
 
-  runUnreached(): void {
-    for (const { code, run } of this.postponed) {
-      if (this.reached.has(code)) continue;
-      this.reached.add(code);
-      run();
+  /** Has `finish` call `run`, unless the code of that procedure has been entered by then. */
+  unlessCalled(code: object, run: () => void): void {
+    if (!this.reached.has(code)) this.uncalled.push({ code, run });
+  }
+
+  finish(): void {
+    // Values go first, since any of them may call a procedure with its real arguments.
+    const forceAll = () => {
+      for (const value of this.unforced) value();
+      this.unforced.length = 0;
+    };
+    forceAll();
+    for (const { code, run } of this.uncalled) {
+      if (!this.reached.has(code)) run();
+      forceAll();
     }
-    this.postponed.length = 0;
+    this.uncalled.length = 0;
   }
 
   apply(callee: Value, args: readonly Item[], site: Span): Value {

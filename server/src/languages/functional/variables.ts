@@ -1,29 +1,57 @@
+import type { Reading } from "../../formats/format";
 import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
 import type { Recorder } from "../../model/recorder";
+import { namesRocmVersion, recordRelease } from "../../model/versions";
 import { join } from "../../values/lists";
-import { contains, spanKey, type Span } from "../../values/span";
+import type { Span } from "../../values/span";
 import { either, empty, literal, type Text } from "../../values/text";
+import type { SourceFile } from "../source";
 import type { Observer } from "./evaluation";
 import { wordsOf } from "./lists";
 import type { Value } from "./values";
 
 /** A string, or the strings of a list joined with ";". */
-function carried(value: Value): Text {
-  if (value.kind === "choice") return either(value.condition, carried(value.yes), carried(value.no));
+export function joinedStrings(value: Value): Text {
+  if (value.kind === "choice") return either(value.condition, joinedStrings(value.yes), joinedStrings(value.no));
   if (value.kind !== "list") return value.kind === "text" ? value.text : empty;
   return join(wordsOf(value.items.filter((item) => item.value.kind === "text")), literal(";"));
 }
 
-/** Records the variables of a file that carry GPU targets. Each place is recorded once for each value. */
-export function variableObserver(within: Span, recorder: () => Recorder): Observer {
-  const seen = new WeakMap<Value, Set<string>>();
-  return (event, name, value, span) => {
-    if (!["text", "list", "choice"].includes(value.kind) || !contains(within, span)) return;
-    const places = seen.get(value) ?? new Set();
-    if (places.has(spanKey(span))) return;
-    seen.set(value, places.add(spanKey(span)));
-    const text = carried(value);
-    recordVariable(recorder(), name, text, { span });
-    if (event === "defined") recordPossibleGpus(recorder(), name, text, { span });
+/** What a file's variables say. They belong to no one package, so the file is a unit too, which builds nothing. */
+export class FileVariables {
+  readonly recorder: Recorder;
+  /** For each value, where it has been recorded. */
+  private readonly seen = new WeakMap<Value, Set<number>>();
+  private readonly releases: { value: Text; span: Span }[] = [];
+
+  constructor(
+    private readonly file: SourceFile,
+    reading: Reading,
+    ecosystem: "guix" | "nix",
+  ) {
+    const span = { file: file.path, start: 0, end: 0 };
+    this.recorder = reading.startUnit({ name: "the file", span, ecosystem });
+  }
+
+  readonly observe: Observer = (event, name, value, span) => {
+    if (!["text", "list", "choice"].includes(value.kind) || span.file !== this.file.path) return;
+    const places = this.seen.get(value) ?? new Set();
+    if (places.has(span.start)) return;
+    this.seen.set(value, places.add(span.start));
+    const text = joinedStrings(value);
+    recordVariable(this.recorder, name, text, { span });
+    if (event !== "defined") return;
+    recordPossibleGpus(this.recorder, name, text, { span });
+    if (namesRocmVersion(name)) this.releases.push({ value: text, span });
   };
+
+  /**
+   * Gives a package the ROCm version that a variable of its file is named for. Among several packages,
+   * one may be kept at another release, so there it counts only for those that say nothing themselves.
+   */
+  recordRelease(recorder: Recorder, packages: number): void {
+    const [release, ...others] = this.releases;
+    if (!release || others.length > 0 || (packages > 1 && recorder.unit.releases.length > 0)) return;
+    recordRelease(recorder, release.value, "variable", { span: release.span });
+  }
 }

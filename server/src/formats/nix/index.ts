@@ -1,0 +1,58 @@
+import { stringOf } from "../../languages/functional/values";
+import { FileVariables, joinedStrings } from "../../languages/functional/variables";
+import { Nix } from "../../languages/nix/interpreter";
+import { syntaxOf } from "../../languages/nix/syntax";
+import type { SourceFile } from "../../languages/source";
+import type { SyntaxNode } from "../../languages/treeSitter";
+import { recordGpus } from "../../model/gpuLists";
+import { mayConcernRocm } from "../../workspace/relevance";
+import type { Format, Reading } from "../format";
+import { Build } from "./build";
+import type { Derivation } from "./derivation";
+import { Nixpkgs } from "./nixpkgs";
+
+function read(file: SourceFile, reading: Reading): void {
+  const { root, damaged } = syntaxOf(file);
+  const nix = new Nix(reading, file);
+  const variables = new FileVariables(file, reading, "nix");
+  const derivations: Derivation[] = [];
+  nix.observe = variables.observe;
+  nix.outside = new Nixpkgs(nix, {
+    made: (derivation) => derivations.push(derivation),
+    passed({ entries }) {
+      const { span, value, present } = entries.get("gpuTargets") ?? {};
+      if (!span || !value) return;
+      const use = { role: "built", consumer: "gpuTargets" } as const;
+      recordGpus(variables.recorder, joinedStrings(value()), use, { span, guard: present });
+    },
+  });
+  nix.run(root);
+
+  // Reading one derivation's attributes may make more of them.
+  for (const derivation of derivations) {
+    const name = stringOf(derivation.get("pname") ?? derivation.get("name")) ?? "the derivation";
+    const recorder = reading.startUnit({ name, span: derivation.span, ecosystem: "nix" });
+    for (const span of damaged) recorder.unread("the part that could not be parsed", { span });
+    new Build(nix, derivation, recorder, reading).record();
+    variables.recordRelease(recorder, derivations.length);
+  }
+}
+
+/** The end of the binding, the argument or the list element that starts at `offset`. */
+function statementEnd(file: SourceFile, offset: number): number {
+  let node: SyntaxNode | undefined = syntaxOf(file).root;
+  const isContainer = ({ type }: SyntaxNode) => type === "source_code" || type === "binding_set";
+  while (node && (node.start < offset || isContainer(node))) node = node.children.find(({ end }) => end > offset);
+  return node?.end ?? offset;
+}
+
+export const nix: Format = {
+  name: "Nix",
+  fileNames: ["*.nix"],
+  grammars: ["nix"],
+  // Hashes hold any letters.
+  concernsRocm: ({ text }) => mayConcernRocm(text.replace(/"(sha\d+[-:])?[\w+/=]{40,}"/g, "")),
+  read,
+  commentMarker: "#",
+  statementEnd,
+};
