@@ -2,6 +2,7 @@ import { and } from "../values/guard";
 import type { List } from "../values/lists";
 import { exactSpanOf, HOLE, outline, slice, spanOf } from "../values/strings";
 import { alternatives, type Text } from "../values/text";
+import { recordEditedText } from "./editedText";
 import { formsByName, recordFlags, recordTargetFlag } from "./flags";
 import { recordPossibleGpus } from "./gpuLists";
 import type { Splitter } from "./model";
@@ -65,5 +66,6 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
     else if (buildTool.test(name)) recordArguments(recorder, words, here);
     // An unknown program is usually a compiler or CMake held in a variable.
     else if (name === HOLE) recordArguments(recorder, words, here);
+    else recordEditedText(recorder, name, words, here);
   }
 }

@@ -2,8 +2,8 @@ import { findGpu } from "../catalog/gpus";
 import { parseTargetId } from "../catalog/targetId";
 import { and, compatible } from "../values/guard";
 import { split } from "../values/lists";
-import { asString, exactSpanOf, spanOf } from "../values/strings";
-import { alternatives, somePiece, type Text } from "../values/text";
+import { asString, exactSpanOf, replace, spanOf } from "../values/strings";
+import { alternatives, empty, mapPieces, somePiece, type Text } from "../values/text";
 import type { GpuEntry, GpuList, Splitter } from "./model";
 import type { Place, Recorder } from "./recorder";
 
@@ -58,7 +58,11 @@ export function recordPossibleGpus(
 ): void {
   if (!mentionsTargets(value)) return;
   const fact = recorder.fact(place);
-  const entries = entriesOf(value, fact);
+  // A project's own variable may hold the flags ready-made.
+  const entries = entriesOf(
+    mapPieces(value, (piece) => replace([piece], "--offload-arch=", empty)),
+    fact,
+  );
   const real = entries.filter(({ id }) => isRealTarget(id)).length;
   const allNames = entries.every(({ id }) => id.startsWith("gfx"));
   if ((real > 0 && real * 2 >= entries.length) || (allNames && targetVariableName.test(name))) {
