@@ -128,8 +128,14 @@ describeWith("wrong builds", toolchainNeeds, () => {
     const folder = temporaryFolder(scriptProject("find_package(rocprim REQUIRED)"));
     expect(await run(configure, await planFor(folder, { configureArgs: [`-Drocprim_DIR=${own}`] }))).toMatchObject({
       status: "succeeded",
-      problems: [{ severity: "warning", message: expect.stringContaining("rocm.configureArgs asks for that") }],
+      problems: [{ severity: "warning", message: expect.stringContaining("Your settings ask for that") }],
     });
+  });
+
+  it("does not accept another HIP, though the user's arguments or the project's folder hold it", async () => {
+    const folder = temporaryFolder({ ...scriptProject("find_package(hip REQUIRED)"), ".venv/hip-config.cmake": "" });
+    const plan = await planFor(folder, { configureArgs: [`-DCMAKE_PREFIX_PATH=${folder}/.venv`] });
+    expect((await run(configure, plan)).status).toBe("wrong");
   });
 
   it("does not claim a target for a build without GPU code", async () => {

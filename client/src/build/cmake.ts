@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import which from "which";
@@ -29,7 +30,17 @@ export async function findCMake(setting: string, folder: string, environment: En
   const { output, failure } = await captureProcess(path, ["--version"], { cwd: folder, environment });
   const version = /^cmake\d* version (\d+\.\d+\S*)/m.exec(output)?.[1];
   if (!version) throw new Refusal(`${path} ${failure ?? "does not answer as CMake does"}. ${output.trim()}`, nextStep);
-  return { path, ctest: join(dirname(realPath(path)), "ctest"), version };
+  const cmake = { path, ctest: ctestBeside(path), version };
+  // Older ones cannot say which compilers they use, so their builds could not be verified.
+  if (isOlderThan(cmake, "3.20"))
+    throw new Refusal(`${path} is CMake ${version}. Set rocm.cmakePath to 3.20 or newer.`, nextStep);
+  return cmake;
+}
+
+/** Snap and version managers link every tool to one program, so a link is followed only where it must be. */
+function ctestBeside(cmake: string): string {
+  const beside = join(dirname(cmake), "ctest");
+  return existsSync(beside) ? beside : join(dirname(realPath(cmake)), "ctest");
 }
 
 export function isOlderThan(cmake: CMake, version: string): boolean {

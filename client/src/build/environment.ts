@@ -74,7 +74,7 @@ export function installEnvironment(install: Install, targets: string[], base: En
     ? [...kept("CMAKE_PREFIX_PATH"), ...own]
     : [...own, ...kept("CMAKE_PREFIX_PATH")];
   changes.CMAKE_PREFIX_PATH = [...new Set(prefixes)].join(delimiter);
-  if (!isSystemInstall(install)) changes.PATH = [join(install.root, "bin"), ...entriesOf(base.PATH)].join(delimiter);
+  if (!isSystemInstall(install)) changes.PATH = [join(install.root, "bin"), base.PATH].filter(Boolean).join(delimiter);
 
   // Before HIP 7, its package files ask for a CMake older than CMake 4 accepts.
   if (!(parseInt(install.hipVersion ?? "") >= 7)) {

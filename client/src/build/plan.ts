@@ -5,7 +5,14 @@ import which from "which";
 import type { Install } from "../../../server/src/protocol";
 import { findCMake, readArguments, readPreset, resolveSetting, type CMake, type Definitions } from "./cmake";
 import { applyChanges, expandVariables, installEnvironment } from "./environment";
-import { describeLacks, installName, Refusal, type BuildRequest, type EnvironmentChanges } from "./request";
+import {
+  describeLacks,
+  installName,
+  Refusal,
+  type BuildRequest,
+  type Environment,
+  type EnvironmentChanges,
+} from "./request";
 import { normalTarget } from "./targetIds";
 import { selectionVariables, targetVariables } from "./variables";
 
@@ -29,6 +36,7 @@ export interface BuildPlan {
   environment: Record<string, string>;
   /** The part of it that the plan decides. */
   environmentChanges: EnvironmentChanges;
+  inherited: Environment;
 }
 
 /** Throws a Refusal where no right build can come of the request. It asks CMake for its version and the preset. */
@@ -84,6 +92,7 @@ export async function planBuild(request: BuildRequest): Promise<BuildPlan> {
     buildArgs: settings.buildArgs,
     environment,
     environmentChanges,
+    inherited,
   };
 }
 

@@ -81,12 +81,9 @@ function configurePreset(plan: BuildPlan) {
   // A directory of its own, because nothing would keep a terminal's build from running beside the editor's.
   const directory = `${plan.buildDirectory}-preset`;
   const environment = literals(plan.environmentChanges);
-  if (
-    environment.PATH === literal(plan.environment.PATH ?? "") &&
-    plan.environment.PATH?.startsWith(plan.install.root)
-  ) {
-    environment.PATH = `${literal(join(plan.install.root, "bin"))}:$penv{PATH}`;
-  }
+  // The editor's own PATH has no place in a terminal.
+  const { PATH } = plan.inherited;
+  if (PATH) environment.PATH &&= environment.PATH.replace(literal(PATH), () => "$penv{PATH}");
   return {
     displayName: `${installName(plan.install)}, ${plan.targets.join(", ")}, ${plan.buildType}`,
     generator: plan.generator,

@@ -48,5 +48,5 @@ export function installName(install: Install): string {
 }
 
 export function describeLacks(install: Install): string {
-  return install.lacks.map((lack) => lack.what).join(", ");
+  return new Intl.ListFormat("en-GB").format(install.lacks.map((lack) => lack.what));
 }

@@ -107,7 +107,8 @@ async function runBuild(plan: BuildPlan, observer: Observer, cmakeTargets: strin
   if (ran.status !== "succeeded") return ran;
 
   observer.stage?.("Verifying");
-  const { binaries, doubt, problems: found } = await verifyBuild(plan, cmakeTargets.length > 0);
+  const partial = cmakeTargets.length > 0 || plan.buildArgs.some((arg) => /^(-t|--target)\b/.test(arg));
+  const { binaries, doubt, problems: found } = await verifyBuild(plan, partial);
   const result = { binaries, problems: [...ran.problems, ...found] };
   const mistake = firstError(found);
   if (mistake) {
@@ -154,9 +155,9 @@ async function runCMake(plan: BuildPlan, observer: Observer, stage: string, args
 }
 
 /** Writes the shell commands that would give a terminal the same environment. */
-function showEnvironment({ environmentChanges }: BuildPlan, observer: Observer): void {
+function showEnvironment({ environmentChanges, inherited }: BuildPlan, observer: Observer): void {
   const changes = Object.entries(environmentChanges);
-  const removed = changes.filter(([name, value]) => value === null && name in process.env).map(([name]) => name);
+  const removed = changes.filter(([name, value]) => value === null && name in inherited).map(([name]) => name);
   if (removed.length > 0) observer.write(`$ unset ${commandLine(removed)}\n`);
   observer.write(
     `$ export ${changes.flatMap(([name, value]) => (value === null ? [] : `${name}=${quote(value)}`)).join(" ")}\n`,

@@ -136,13 +136,7 @@ export class Builds {
     if (outcome.status !== "cancelled") this.problems.show(folder, outcome.problems);
     const ending = endings[outcome.status];
     terminal.write(`\n\x1b[1;${ending.color}m${outcome.summary}\x1b[0m\n`);
-    if ("level" in ending) {
-      notify(
-        ending.level,
-        inFolder(folder, outcome.summary),
-        outcome.problems.length > 0 ? ["Show Problems", "workbench.actions.view.problems"] : undefined,
-      );
-    }
+    if ("level" in ending) notify(ending.level, inFolder(folder, outcome.summary));
     this.finished.fire({ folder, action: job.action, plan, outcome });
     return ending.exitCode;
   }

@@ -22,7 +22,7 @@ export interface TargetSources {
 export function targetGroups(sources: TargetSources): { title: string; rows: TargetRow[] }[] {
   const { catalog, machine, named, selected, install } = sources;
   const canBuild = (target: string) => isBuildable(target, install);
-  const families = [...new Set(catalog.map(({ family }) => family))].map((title) => ({
+  const families = [...new Set(catalog.map(({ family }) => family))].sort(byRelevance).map((title) => ({
     title,
     targets: catalog.filter(({ family }) => family === title).map(({ name }) => name),
   }));
@@ -43,6 +43,12 @@ export function targetGroups(sources: TargetSources): { title: string; rows: Tar
       rows: targets.filter((target) => !seen.has(target) && seen.add(target)).map((target) => rowFor(target, sources)),
     }))
     .filter(({ rows }) => rows.length > 0);
+}
+
+/** Instinct, then Radeon, each newest first; then the rest, with the families from before them last. */
+function byRelevance(a: string, b: string): number {
+  const rank = (family: string) => [/^CDNA/, /^RDNA/, /^(?!GCN)/, /^/].findIndex((line) => line.test(family));
+  return rank(a) - rank(b) || b.localeCompare(a, "en", { numeric: true });
 }
 
 // SPIR-V needs no device library of its own.

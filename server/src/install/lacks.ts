@@ -25,8 +25,7 @@ function remedyFor(install: Install, componentIds: string[]): string {
     const component = findComponent(id);
     return (component && ecosystem && packageNameOf(component, ecosystem)) ?? [];
   });
-  const elsewhere = "select an install that has it.";
-  return names[0] ? `Install the package ${names[0]}, or ${elsewhere}` : `Add it to ${install.root}, or ${elsewhere}`;
+  return names[0] ? `Install the package ${names[0]}.` : "Add what is missing, or select another install.";
 }
 
 /** Package names for the layouts in which they are certain. */

@@ -17,6 +17,9 @@ interface Use {
 /** These packages hold only CMake functions, so nothing of them ends up in a binary. */
 const buildTools = /^(ROCM|ROCmCMakeBuildTools)$/;
 
+/** With another of these, it is a build with another ROCm. */
+const hipItself = /^(hip|hip-lang|amdhip64)$/;
+
 /** Reports each ROCm package, library and compiler that the build or a sub-build took from elsewhere. */
 export async function verifyInstall(plan: BuildPlan, configured: Configured, subBuilds: string[]): Promise<Problem[]> {
   const uses = [...fileApiUses(plan, configured), ...cacheUses(plan, await readCache(plan.buildDirectory))];
@@ -60,30 +63,33 @@ function cacheUses(plan: BuildPlan, cache: Map<string, string>): Use[] {
   ]);
 }
 
+function isForeign(plan: BuildPlan, { name, path }: Use): boolean {
+  if (!isAbsolute(path) || !existsSync(path) || belongsTo(plan.install, path)) return false;
+  // A project may carry a library of its own, but a HIP inside it is another install, such as one in .venv.
+  return !isInside(plan.buildDirectory, path) && (hipItself.test(name) || !isInside(plan.sourceDirectory, path));
+}
+
+/** Whether the user's own settings lead there, as they do to a patched library or an MPI compiler wrapper. */
+function isDeliberate({ userVariables, environmentChanges }: BuildPlan, { kind, name, path }: Use): boolean {
+  const named = (variables: RegExp) =>
+    Object.entries(userVariables).flatMap(([variable, value]) => (variables.test(variable) ? value.split(";") : []));
+  if (kind === "compiler")
+    return [...named(/_COMPILER$/), environmentChanges.CXX ?? ""].some((value) => basename(value) === name);
+  const places = named(/_(DIR|ROOT|PATH|LIBRARY)$/).filter(isAbsolute);
+  return !hipItself.test(name) && places.some((place) => isInside(realPath(place), realPath(path)));
+}
+
 function report(plan: BuildPlan, uses: Use[], subject: string): Problem[] {
   const { install } = plan;
-  const isOwn = (path: string) =>
-    !isAbsolute(path) || isInside(plan.buildDirectory, path) || isInside(plan.sourceDirectory, path);
-  const foreign = new Map(
-    uses
-      .filter(({ path }) => !isOwn(path) && existsSync(path) && !belongsTo(install, path))
-      .map((use) => [`${use.kind} ${use.name}`, use]),
-  );
-  const namedByUser = Object.values(plan.userVariables)
-    .flatMap((value) => value.split(";"))
-    .filter(isAbsolute);
-
-  return [...foreign.values()].map(({ kind, name, path }) => {
-    const deliberate = namedByUser.some((place) => isInside(realPath(place), realPath(path)));
-    const lacked = kind === "package" && !install.cmakePackages[name];
-    const remedy = deliberate
-      ? "rocm.configureArgs asks for that."
-      : lacked
+  const foreign = new Map(uses.filter((use) => isForeign(plan, use)).map((use) => [`${use.kind} ${use.name}`, use]));
+  return [...foreign.values()].map((use) => {
+    const { kind, name, path } = use;
+    const fact = `${subject} takes the ${kind} ${name} from ${path}, not from ${installName(install)} at ${install.root}.`;
+    if (isDeliberate(plan, use)) return { severity: "warning", message: `${fact} Your settings ask for that.` };
+    const remedy =
+      kind === "package" && !install.cmakePackages[name]
         ? `That install has no ${name}: add it, or select another install.`
         : "Look for a fixed path, or a version request that the selected install does not meet.";
-    return {
-      severity: deliberate || buildTools.test(name) ? "warning" : "error",
-      message: `${subject} takes the ${kind} ${name} from ${path}, not from ${installName(install)} at ${install.root}. ${remedy}`,
-    };
+    return { severity: buildTools.test(name) ? "warning" : "error", message: `${fact} ${remedy}` };
   });
 }
