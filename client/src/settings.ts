@@ -1,5 +1,5 @@
 import { workspace, type Uri } from "vscode";
-import { z } from "zod";
+import * as z from "zod";
 import { Refusal } from "./build";
 
 const strings = z.array(z.string());

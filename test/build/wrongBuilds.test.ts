@@ -138,6 +138,18 @@ describeWith("wrong builds", toolchainNeeds, () => {
     expect((await run(configure, plan)).status).toBe("wrong");
   });
 
+  it("warns of a code object that a custom command built for another target", async () => {
+    const command =
+      "$ENV{HIPCXX} --cuda-device-only --no-gpu-bundle-output --offload-arch=gfx906 -c ${CMAKE_SOURCE_DIR}/k.hip -o k.hsaco";
+    const folder = temporaryFolder({ ...scriptProject(`add_custom_target(k ALL ${command})`), "k.hip": kernel });
+    expect((await run(build, await planFor(folder))).problems).toMatchObject([
+      {
+        severity: "warning",
+        message: expect.stringContaining("k.hsaco holds code for gfx906, but gfx90a was selected"),
+      },
+    ]);
+  });
+
   it("does not claim a target for a build without GPU code", async () => {
     expect(await run(build, await planFor(temporaryFolder(scriptProject())))).toMatchObject({
       status: "unverified",

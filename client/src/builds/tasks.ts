@@ -10,7 +10,7 @@ import {
   type TaskExecution,
   type WorkspaceFolder,
 } from "vscode";
-import { z } from "zod";
+import * as z from "zod";
 import { hasCMakeLists, isMultiRoot } from "../folders";
 
 export const jobSchema = z.object({

@@ -7,7 +7,7 @@ import { archiveMembers, elfSections } from "./containers";
 /** `targets` is empty for a file without GPU code. */
 export type BinaryTargets = { targets: string[] } | { unreadable: string };
 
-/** The GPU targets that a program, library, object or code bundle holds code for. */
+/** The GPU targets that a program, library, object, bundle or code object holds code for. */
 export async function readTargets(path: string): Promise<BinaryTargets> {
   try {
     const file = await open(path);
@@ -40,6 +40,9 @@ async function targetsOf(bytes: Bytes): Promise<string[]> {
 async function sectionTargets(name: string, section?: Bytes): Promise<string[]> {
   // An object with relocatable device code has a section for each target.
   if (name.startsWith(BUNDLE)) return targetsOfEntry(name);
+  // A bare code object names its target in its metadata, as a MessagePack string.
+  if (name === ".note" && section)
+    return targetsOfEntry(/amdgcn-amd-amdhsa--[\w:+-]+/.exec((await section.read()).toString("latin1"))?.[0] ?? "");
   if (name !== ".hip_fatbin" && name !== ".llvm.offloading") return [];
   if (!section) throw new Error("its GPU code was moved to another file");
   return name === ".hip_fatbin" ? bundleTargets(section) : packagedTargets(section);

@@ -4,7 +4,7 @@ import type { Problem } from "../problems";
 import { findSubBuilds } from "./cache";
 import { readFileApi } from "./fileApi";
 import { verifyInstall } from "./install";
-import { compareTargets, readBinaries, type Binary } from "./targets";
+import { checkCodeObjects, compareTargets, readBinaries, type Binary } from "./targets";
 
 export type { Binary };
 
@@ -33,6 +33,7 @@ export async function verifyBuild(plan: BuildPlan, partial: boolean): Promise<Ve
     problems: [
       ...(await verifyInstall(plan, configured, subBuilds)),
       ...compareTargets(plan, binaries, partial || unreadable.length > 0),
+      ...(await checkCodeObjects(plan)),
       ...doubts.map((doubt): Problem => ({ severity: "warning", message: `GPU targets were not verified. ${doubt}.` })),
     ],
   };

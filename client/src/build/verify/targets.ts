@@ -33,6 +33,20 @@ export async function readBinaries(artifacts: string[], subBuilds: string[]) {
   return { binaries, unreadable };
 }
 
+/**
+ * Code objects that a program loads itself come from custom commands, which CMake cannot list. Ready-made ones for
+ * other GPUs may lie among them, so they give only a warning, and only where none is for a selected target.
+ */
+export async function checkCodeObjects(plan: BuildPlan): Promise<Problem[]> {
+  const paths = (await findFiles(plan.buildDirectory, "**/*.{co,hsaco,hipfb}")).filter(
+    (path) => !/\/_deps\/[^/]+-src\//.test(path),
+  );
+  const { binaries } = await readBinaries(paths.sort(), []);
+  const targets = binaries.flatMap((binary) => binary.targets);
+  if (plan.targets.some((target) => covers(targets, target))) return [];
+  return compareTargets(plan, binaries, true).map((problem) => ({ ...problem, severity: "warning" }));
+}
+
 /** Whether code built for `built` runs wherever `wanted` would. */
 function covers(built: string[], wanted: string): boolean {
   const [processor, ...features] = wanted.split(":");
