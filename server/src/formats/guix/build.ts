@@ -1,10 +1,12 @@
 import { itemsOf, wordsOf } from "../../languages/functional/lists";
 import { Scope } from "../../languages/functional/scope";
 import { optionsOf, Procedure, stringOf, textOf, unknown, type Value } from "../../languages/functional/values";
+import { joinedStrings } from "../../languages/functional/variables";
 import { cdr, keywordArguments, partsOf } from "../../languages/scheme/data";
 import type { Form, Scheme } from "../../languages/scheme/interpreter";
 import { Closure } from "../../languages/scheme/lambda";
 import { recordArguments, recordCommand } from "../../model/commandLine";
+import { recordGpus } from "../../model/gpuLists";
 import type { Recorder } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
 import { recordPackageVersion, recordSource } from "../../model/versions";
@@ -13,7 +15,7 @@ import { exactSpanOf, spanOf } from "../../values/strings";
 import { recordInputs, type Surroundings } from "./dependencies";
 import { inputsOf, isPackage, type Input } from "./inputs";
 import { BuildInputs, lookUp } from "./lookups";
-import { GuixRecord } from "./package";
+import { GuixRecord, targetsProperty } from "./package";
 
 const flagKeywords = new Set(["configure-flags", "make-flags", "build-flags", "scons-flags"]);
 const buildInputs = new BuildInputs();
@@ -52,6 +54,9 @@ export class Builds {
     const at = (field: string) => ({ span: record.field(field)?.span ?? record.span });
     recordPackageVersion(recorder, recorder.unit.name, textOf(record.get("version")), at("version"));
     this.recordOrigin(recorder, record.get("source"), at("source").span);
+    const targets = targetsProperty(record);
+    if (targets)
+      recordGpus(recorder, joinedStrings(targets), { role: "built", consumer: "amd-gpu-targets" }, at("properties"));
     const ancestor = record.unreadAncestor;
     if (ancestor) {
       const { name = "", span = record.span } = ancestor.kind === "unknown" ? ancestor : {};

@@ -1,17 +1,26 @@
 import { versionAtLeast, versionPart } from "../../languages/functional/comparisons";
 import { append, chosenTargets, itemsOf, joined } from "../../languages/functional/lists";
 import { Scope } from "../../languages/functional/scope";
-import { boolean, Procedure, stringOf, text, textOf, unknown, type Value } from "../../languages/functional/values";
+import {
+  boolean,
+  eitherValue,
+  Procedure,
+  stringOf,
+  text,
+  textOf,
+  unknown,
+  type Value,
+} from "../../languages/functional/values";
 import { keywordArguments, nameOf, partsOf } from "../../languages/scheme/data";
 import { bodyAfterFirst } from "../../languages/scheme/forms";
 import type { Form, Scheme } from "../../languages/scheme/interpreter";
-import { equals } from "../../values/conditions";
+import { equals, setting } from "../../values/conditions";
 import { not } from "../../values/guard";
 import { spanOf } from "../../values/strings";
 import { concat, empty, literal, unknown as unknownText } from "../../values/text";
 import { modifyPhases, substituteKeywordArguments, withoutKeywords } from "./arguments";
 import { labelled, modifyInputs } from "./inputs";
-import { GuixRecord, inputFields } from "./package";
+import { GuixRecord, inputFields, targetsProperty } from "./package";
 
 const none = unknown();
 const packageFields = [...inputFields, "name", "version", "source", "arguments", "properties"];
@@ -25,6 +34,15 @@ function substitute({ scheme, parts, scope, site }: Form): Value {
     if (clause.kind === "list") textOf(scheme.sequence(clause.items.slice(1), inner));
   }
   return unknown(site);
+}
+
+/** The package's own targets or else the default ones, unless `--amd-gpu` chooses others. */
+function currentTargets({ scope }: Form): Value {
+  const self = scope.find("this-package")?.();
+  const own = self instanceof GuixRecord ? targetsProperty(self) : undefined;
+  const byDefault = own ?? scope.find("%default-amd-gpu-targets")?.();
+  if (byDefault?.kind !== "list") return chosenTargets;
+  return eitherValue(setting("--amd-gpu", false), chosenTargets, byDefault);
 }
 
 /** Adds the syntax and the procedures of Guix. `made` is told of each package. */
@@ -57,12 +75,13 @@ export function provideGuix(scheme: Scheme, made: (record: GuixRecord) => void):
     "modify-phases": modifyPhases,
     "substitute-keyword-arguments": substituteKeywordArguments,
     "substitute*": substitute,
+    "current-amd-gpu-targets": currentTargets,
+    "current-amd-gpu-targets-string": (form) => text(joined(itemsOf(currentTargets(form)), literal(";"))),
     "with-directory-excursion": bodyAfterFirst,
     "with-imported-modules": bodyAfterFirst,
     "with-extensions": bodyAfterFirst,
   });
   scheme.provideVariadic({ "file-append": (args) => text(joined(args, empty)) });
-  scheme.provide("%default-amd-gpu-targets", chosenTargets);
   scheme.provideProcedures({
     ...Object.fromEntries(packageFields.map((field) => [`package-${field}`, accessor(field)])),
     ...Object.fromEntries(architectures.map((name) => [`target-${name}?`, () => boolean(equals("system", name))])),
@@ -76,8 +95,6 @@ export function provideGuix(scheme: Scheme, made: (record: GuixRecord) => void):
     "local-file": (_, site) => new GuixRecord("file", site),
     "plain-file": (_, site) => new GuixRecord("file", site),
     memoize: ([procedure]) => (procedure instanceof Procedure ? procedure : unknown()),
-    "current-amd-gpu-targets": () => chosenTargets,
-    "current-amd-gpu-targets-string": () => text(joined(chosenTargets.items, literal(";"))),
     "strip-keyword-arguments": ([keywords, args = none]) => withoutKeywords(args, partsOf(keywords).map(nameOf)),
     "ensure-keyword-arguments": ([args = none, wanted = none]) => {
       const keywords = keywordArguments(itemsOf(wanted)).map(({ keyword }) => `#:${keyword}`);

@@ -4,7 +4,7 @@ import { Testable } from "../../languages/scheme/interpreter";
 import type { Recorder } from "../../model/recorder";
 import { recordUse } from "../../model/uses";
 import { opaque } from "../../values/conditions";
-import { anyOf, or, type Guard } from "../../values/guard";
+import { anyOf, implies, or, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { exactSpanOf } from "../../values/strings";
 import type { Text } from "../../values/text";
@@ -45,6 +45,7 @@ export function lookUp(inputs: Input[], key: Value | undefined, site: Span, reco
   return new Wanted(present, () => {
     // Whatever carries the label answers for it, whichever package that is.
     if (!recorder || !component || found.length > 0) return;
+    if (implies(recorder.fact({ span: site }).guard, present)) return;
     recordUse(recorder, { component, how: "lookup", name: label, nameSpan: exactSpanOf(textOf(key)) }, { span: site });
   });
 }

@@ -1,7 +1,8 @@
 import type { Lazy } from "../../languages/functional/evaluation";
+import { itemsOf } from "../../languages/functional/lists";
 import { Scope } from "../../languages/functional/scope";
 import { list, textOf, Thing, unknown, type Value } from "../../languages/functional/values";
-import { headOf, partsOf } from "../../languages/scheme/data";
+import { cdr, headOf, partsOf } from "../../languages/scheme/data";
 import type { Form } from "../../languages/scheme/interpreter";
 import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
@@ -17,6 +18,12 @@ interface Field {
 export const inputFields = ["native-inputs", "inputs", "propagated-inputs"];
 /** These are evaluated anew for each heir, and can see `this-package`. */
 const thunked = new Set([...inputFields, "arguments"]);
+
+/** The GPU targets that a package names in its properties. */
+export function targetsProperty(record: GuixRecord): Value | undefined {
+  const entry = itemsOf(record.get("properties")).find(({ value }) => headOf(value) === "amd-gpu-targets");
+  return entry && cdr(itemsOf(entry.value));
+}
 
 /** A record of Guix, such as a package or an origin. */
 export class GuixRecord extends Thing {

@@ -1,4 +1,4 @@
-import type { Value } from "../../languages/functional/values";
+import { unknown, type Value } from "../../languages/functional/values";
 import { FileVariables } from "../../languages/functional/variables";
 import { standardScheme } from "../../languages/scheme";
 import { headOf, partsOf } from "../../languages/scheme/data";
@@ -7,6 +7,7 @@ import { Closure } from "../../languages/scheme/lambda";
 import { isDefinition, Modules } from "../../languages/scheme/modules";
 import { syntaxOf } from "../../languages/scheme/syntax";
 import { perFile, type SourceFile } from "../../languages/source";
+import type { Recorder } from "../../model/recorder";
 import { contains, type Span } from "../../values/span";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Reading } from "../format";
@@ -42,32 +43,35 @@ export function readGuix(file: SourceFile, reading: Reading): void {
   });
   const { scope } = new Modules(scheme, reading.files, file);
 
+  const recorders = new Map<GuixRecord, Recorder>();
+  const recordPackages = () => {
+    for (const record of packages) {
+      packages.delete(record);
+      if (recorders.has(record)) continue;
+      const recorder = reading.startUnit({ name: record.name ?? "the package", span: record.span, ecosystem: "guix" });
+      recorders.set(record, recorder);
+      for (const span of damaged) recorder.unread("the part that could not be parsed", { span });
+      builds.record(record, recorder);
+    }
+  };
+
   const published = new Set<Value>();
   for (const form of forms) {
     if (["define-module", "export"].includes(headOf(form) ?? "")) continue;
     const name = isDefinition(form) ? definedName(partsOf(form)[1]) : undefined;
-    const value = scheme.evaluate(name ?? form, scope);
+    const value = name ? (scope.find(name.name)?.() ?? unknown()) : scheme.evaluate(form, scope);
     if (name?.span) scheme.observe("defined", name.name, value, name.span);
     if (value instanceof Closure) scheme.unlessCalled(value.site, () => value.callBlind());
     // A procedure of another module may make a package from this file's arguments.
     if (isPackage(value) && (partsOf(form)[2]?.kind === "list" || !name)) packages.add(value);
     if (headOf(form) !== "define") published.add(value);
+    recordPackages();
   }
-
-  const recorded = new Set<GuixRecord>();
-  const recordPackages = () => {
-    for (const record of packages) {
-      if (recorded.has(record)) continue;
-      recorded.add(record);
-      const recorder = reading.startUnit({ name: record.name ?? "the package", span: record.span, ecosystem: "guix" });
-      for (const span of damaged) recorder.unread("the part that could not be parsed", { span });
-      if (record.hasHeirs && !published.has(record))
-        recorder.unread("a package that inherits it", { span: record.span });
-      builds.record(record, recorder);
-      variables.recordRelease(recorder, packages.size);
-    }
-  };
-  recordPackages();
   scheme.finish();
   recordPackages();
+
+  variables.recordRelease([...recorders.values()]);
+  for (const [record, recorder] of recorders) {
+    if (record.hasHeirs && !published.has(record)) recorder.unread("a package that inherits it", { span: record.span });
+  }
 }

@@ -1,5 +1,5 @@
 import { itemsOf, wordsOf } from "../../languages/functional/lists";
-import { optionsOf, textOf, type Value } from "../../languages/functional/values";
+import { optionsOf, textOf, valueBehind, type Value } from "../../languages/functional/values";
 import { attributesOf, type Attribute } from "../../languages/nix/attributes";
 import type { Nix } from "../../languages/nix/interpreter";
 import { coerced, flattened } from "../../languages/nix/library";
@@ -11,7 +11,7 @@ import { recordSetting } from "../../model/settings";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { split } from "../../values/lists";
 import { spanOf } from "../../values/strings";
-import { either, empty, type Text } from "../../values/text";
+import { either, empty, literal, mapPieces, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { Inputs, isInputList } from "./dependencies";
 import type { Derivation } from "./derivation";
@@ -24,6 +24,15 @@ const phases = ["Unpack", "Patch", "Configure", "Build", "Check", "Install", "Fi
 ]);
 const scripts = [...phases, "buildCommand", "shellHook"];
 const whitespace = " \t\n";
+
+/** An overridden phase, which we cannot see, is whole lines and no part of the word that follows it. */
+function withWholeLines(script: Text): Text {
+  return mapPieces(script, (piece) => {
+    const source = valueBehind(piece);
+    const isPhase = source?.kind === "unknown" && scripts.includes(source.name?.replace(/.*\./, "") ?? "");
+    return isPhase ? literal("\n") : [piece];
+  });
+}
 
 /** Records what the build of one derivation does. */
 export class Build {
@@ -44,7 +53,6 @@ export class Build {
     const { base, span } = derivation;
     if (base) recorder.unread(base, { span });
     else if (!derivation.isComplete) recorder.unread("an attribute that could not be evaluated", { span });
-    if (derivation.isOverridden) recorder.unread("a derivation that overrides it", { span });
 
     for (const [name, attribute] of derivation.entries) {
       const place = this.placeOf(attribute);
@@ -116,7 +124,7 @@ export class Build {
         this.placeOf(attribute),
       ];
       this.inputs.addMentioned(script, { span });
-      shell.run(script, span);
+      shell.run(withWholeLines(script), span);
     }
     for (const name of flagLists) {
       for (const word of [...split(shell.get(name), whitespace), ...shell.getArray(`${name}Array`)]) {

@@ -5,6 +5,7 @@ import { syntaxOf } from "../../languages/nix/syntax";
 import type { SourceFile } from "../../languages/source";
 import type { SyntaxNode } from "../../languages/treeSitter";
 import { recordGpus } from "../../model/gpuLists";
+import type { Recorder } from "../../model/recorder";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Format, Reading } from "../format";
 import { Build } from "./build";
@@ -15,10 +16,17 @@ function read(file: SourceFile, reading: Reading): void {
   const { root, damaged } = syntaxOf(file);
   const nix = new Nix(reading, file);
   const variables = new FileVariables(file, reading, "nix");
-  const derivations: Derivation[] = [];
+  const recorders = new Map<Derivation, Recorder>();
+  const record = (derivation: Derivation) => {
+    const name = stringOf(derivation.get("pname") ?? derivation.get("name")) ?? "the derivation";
+    const recorder = reading.startUnit({ name, span: derivation.span, ecosystem: "nix" });
+    recorders.set(derivation, recorder);
+    for (const span of damaged) recorder.unread("the part that could not be parsed", { span });
+    new Build(nix, derivation, recorder, reading).record();
+  };
   nix.observe = variables.observe;
   nix.outside = new Nixpkgs(nix, {
-    made: (derivation) => derivations.push(derivation),
+    made: (derivation) => nix.eventually(() => record(derivation)),
     passed({ entries }) {
       const { span, value, present } = entries.get("gpuTargets") ?? {};
       if (!span || !value) return;
@@ -28,13 +36,9 @@ function read(file: SourceFile, reading: Reading): void {
   });
   nix.run(root);
 
-  // Reading one derivation's attributes may make more of them.
-  for (const derivation of derivations) {
-    const name = stringOf(derivation.get("pname") ?? derivation.get("name")) ?? "the derivation";
-    const recorder = reading.startUnit({ name, span: derivation.span, ecosystem: "nix" });
-    for (const span of damaged) recorder.unread("the part that could not be parsed", { span });
-    new Build(nix, derivation, recorder, reading).record();
-    variables.recordRelease(recorder, derivations.length);
+  variables.recordRelease([...recorders.values()]);
+  for (const [{ isOverridden, span }, recorder] of recorders) {
+    if (isOverridden) recorder.unread("a derivation that overrides it", { span });
   }
 }
 

@@ -1,4 +1,5 @@
 import { compareVersions, isVersion } from "../../catalog/version";
+import { isRealTarget } from "../../model/gpuLists";
 import { atLeast, equals, opaque, ROCM } from "../../values/conditions";
 import { allOf, and, anyOf, eitherGuard, not, type Guard } from "../../values/guard";
 import { asString, guardWhere, meaningOf, slice } from "../../values/strings";
@@ -46,10 +47,13 @@ export function isEmpty(run: Evaluation, value: Value): Guard {
 }
 
 export function contains(run: Evaluation, whole: Value, element: Value): Guard {
+  const amongMany = (like: Value) => {
+    const name = isTargets(like) ? stringOf(element) : undefined;
+    // Targets that are chosen elsewhere are valid, so they cannot let a misspelt one through.
+    return name?.startsWith("gfx") ? isRealTarget(name) && opaque(`${name} is chosen`) : run.flow.undecidable();
+  };
   return anyOf(
-    itemsOf(whole).map(({ guard, value, many }) =>
-      and(guard, many ? run.flow.undecidable() : equal(run, value, element)),
-    ),
+    itemsOf(whole).map(({ guard, value, many }) => and(guard, many ? amongMany(value) : equal(run, value, element))),
   );
 }
 

@@ -8,19 +8,20 @@ import { list, oneOf, Procedure, unknown, type Item, type Unknown, type Value } 
 /** A value that is worked out when it is first needed. */
 export type Lazy = () => Value;
 
-/** Told of each definition of a variable, and of each reference to one. `span` covers its name. */
-export type Observer = (event: "defined" | "read", name: string, value: Value, span: Span) => void;
+/** Told of each definition of a variable and each reference to one, at its name, and of each list that is written out. */
+export type Observer = (event: "defined" | "read" | "listed", name: string, value: Value, span: Span) => void;
 
 /** Branching, laziness and calls, as Scheme and Nix both need them. */
 export class Evaluation {
   readonly budget: Budget;
   readonly flow: Flow;
+  observe: Observer = () => {};
   /** How many undecided branches are open. */
   private undecided = 0;
   /** For the code of each running procedure, `undecided` as it was at the call. */
   private readonly running = new Map<object, number>();
   private readonly reached = new Set<object>();
-  private readonly unforced: Lazy[] = [];
+  private readonly unforced: (() => unknown)[] = [];
   private readonly uncalled: { code: object; run: () => void }[] = [];
   private readonly conditions = new WeakMap<Value, Guard>();
 
@@ -81,8 +82,8 @@ export class Evaluation {
     return result;
   }
 
-  /** Has `finish` evaluate something that may never be asked for. */
-  eventually(value: Lazy): void {
+  /** Has `finish` evaluate something that may never be asked for. The latest goes first. */
+  eventually(value: () => unknown): void {
     this.unforced.push(value);
   }
 
@@ -94,8 +95,7 @@ export class Evaluation {
   finish(): void {
     // Values go first, since any of them may call a procedure with its real arguments.
     const forceAll = () => {
-      for (const value of this.unforced) value();
-      this.unforced.length = 0;
+      for (let value; (value = this.unforced.pop());) value();
     };
     forceAll();
     for (const { code, run } of this.uncalled) {

@@ -4,7 +4,7 @@ import type { Recorder } from "../../model/recorder";
 import { namesRocmVersion, recordRelease } from "../../model/versions";
 import { join } from "../../values/lists";
 import type { Span } from "../../values/span";
-import { either, empty, literal, type Text } from "../../values/text";
+import { either, empty, literal, somePiece, type Text } from "../../values/text";
 import type { SourceFile } from "../source";
 import type { Observer } from "./evaluation";
 import { wordsOf } from "./lists";
@@ -39,19 +39,23 @@ export class FileVariables {
     if (places.has(span.start)) return;
     this.seen.set(value, places.add(span.start));
     const text = joinedStrings(value);
-    recordVariable(this.recorder, name, text, { span });
-    if (event !== "defined") return;
+    if (event !== "listed") recordVariable(this.recorder, name, text, { span });
+    // Several lines are a script, in which a run of targets is as likely to be a pattern.
+    if (event === "read" || somePiece(text, (piece) => piece.kind === "literal" && piece.text.includes("\n"))) return;
     recordPossibleGpus(this.recorder, name, text, { span });
     if (namesRocmVersion(name)) this.releases.push({ value: text, span });
   };
 
   /**
-   * Gives a package the ROCm version that a variable of its file is named for. Among several packages,
+   * Gives packages the ROCm version that a variable of their file is named for. Among several packages,
    * one may be kept at another release, so there it counts only for those that say nothing themselves.
    */
-  recordRelease(recorder: Recorder, packages: number): void {
+  recordRelease(packages: Recorder[]): void {
     const [release, ...others] = this.releases;
-    if (!release || others.length > 0 || (packages > 1 && recorder.unit.releases.length > 0)) return;
-    recordRelease(recorder, release.value, "variable", { span: release.span });
+    if (!release || others.length > 0) return;
+    for (const recorder of packages) {
+      if (packages.length > 1 && recorder.unit.releases.length > 0) continue;
+      recordRelease(recorder, release.value, "variable", { span: release.span });
+    }
   }
 }

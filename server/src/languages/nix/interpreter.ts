@@ -2,7 +2,7 @@ import type { Budget } from "../../values/budget";
 import type { Flow } from "../../values/flow";
 import { not, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
-import { Evaluation, type Lazy, type Observer } from "../functional/evaluation";
+import { Evaluation, type Lazy } from "../functional/evaluation";
 import { Scope } from "../functional/scope";
 import { boolean, listOf, number, stringOf, text, textOf, unknown, where } from "../functional/values";
 import type { Unknown, Value } from "../functional/values";
@@ -33,7 +33,6 @@ const mostInstances = 16;
 
 /** Evaluates one Nix file. What comes from outside it is unknown, but keeps its attribute path as its name. */
 export class Nix extends Evaluation {
-  observe: Observer = () => {};
   private readonly instances = new Map<SyntaxNode, number>();
   outside: Outside = { valueOf: () => undefined };
 
@@ -160,8 +159,11 @@ export class Nix extends Evaluation {
       case "string_expression":
       case "indented_string_expression":
         return text(stringText(this.file, node, (hole) => textOf(this.evaluate(hole, environment))));
-      case "list_expression":
-        return { ...listOf(fields(node, "element").map((each) => this.evaluate(each, environment))), span };
+      case "list_expression": {
+        const elements = listOf(fields(node, "element").map((each) => this.evaluate(each, environment)));
+        this.observe("listed", "a list", elements, span);
+        return elements;
+      }
       case "attrset_expression":
         return readBindings(this, node, environment, environment);
       case "rec_attrset_expression":

@@ -181,7 +181,6 @@ export function standardLibrary(nix: Nix): Map<string, Value> {
     getBin: identity,
     getOutput: (_, owner) => owner,
     id: identity,
-    const: (value, _) => value,
     makeLibraryPath: (owners) =>
       glue(
         literal(":"),

@@ -111,8 +111,9 @@ function cut({ scheme, parts, scope }: Form): Value {
 const notEvaluated = ({ site }: Form) => unknown(site);
 
 export const standardForms: Macros = {
-  quote: ({ parts }) => parts[0] ?? unknown(),
-  quasiquote: ({ scheme, parts, scope }) => scheme.fill(parts[0] ?? unknown(), "unquote", scope),
+  quote: ({ scheme, parts, site }) => scheme.listed(parts[0] ?? unknown(), site),
+  quasiquote: ({ scheme, parts, scope, site }) =>
+    scheme.listed(scheme.fill(parts[0] ?? unknown(), "unquote", scope), site),
   define,
   "define*": define,
   lambda,

@@ -1,6 +1,6 @@
 import { under, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
-import { Evaluation, type Observer } from "../functional/evaluation";
+import { Evaluation } from "../functional/evaluation";
 import { isCertain, itemsOf } from "../functional/lists";
 import { Scope } from "../functional/scope";
 import { boolean, Procedure, Thing, unknown, where } from "../functional/values";
@@ -39,7 +39,6 @@ export class Scheme extends Evaluation {
     const value = this.builtIn.get(name);
     return value && (() => value);
   });
-  observe: Observer = () => {};
 
   provide(name: string, value: Value): void {
     this.builtIn.set(name, value);
@@ -123,6 +122,12 @@ export class Scheme extends Evaluation {
       ),
     );
     return { ...template, items };
+  }
+
+  /** Notes a list that is written out as data. */
+  listed(value: Value, site: Span): Value {
+    if (value.kind === "list") this.observe("listed", "a list", value, site);
+    return value;
   }
 
   /** In a template inside a template, only what is unquoted twice belongs to the outer one. */

@@ -64,7 +64,7 @@ export function provideListProcedures(scheme: Scheme): void {
   };
 
   scheme.provideVariadic({
-    list,
+    list: (items, site) => scheme.listed(list(items), site),
     append: appended,
     "cons*": consAll,
     apply: ([callee, ...args], site) => scheme.apply(callee?.value ?? none, itemsOf(consAll(args)), site),

@@ -96,7 +96,9 @@ export class Modules {
     this.scopes.set(root.path, this.scope);
     for (const form of forms.filter(isDefinition)) {
       const name = definedName(partsOf(form)[1])?.name;
-      if (name) this.scope.define(name, this.definition(form, this.scope));
+      // We do not expand macros, so one that we know by name keeps its meaning.
+      const isKnownMacro = macroDefiners.test(headOf(form) ?? "") && scheme.globals.find(name ?? "");
+      if (name && !isKnownMacro) this.scope.define(name, this.definition(form, this.scope));
     }
     const reference = new Macro(({ parts: [module, name], site }) => {
       const file = this.read(pathOf(module));

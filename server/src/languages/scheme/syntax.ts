@@ -73,12 +73,16 @@ function tokensOf(source: string, offset: number): { tokens: Token[]; isBroken: 
   return { tokens, isBroken };
 }
 
-/** Turns a string that lacks its closing quote into a symbol, which is unknown. Only prose runs over several lines. */
+/**
+ * Turns a string that lacks its closing quote into a symbol, which is unknown.
+ * It shows by running over its line and ending where another string starts.
+ */
 function withoutOpenQuote(source: string): string {
   const strings = [...source.matchAll(/;.*|#\\.|"(?:[^"\\]|\\[^])*("?)/g)].filter(([token]) => token.startsWith('"'));
   if (strings.at(-1)?.[1] !== "") return source;
-  const isProse = (index: number) => /\((description|synopsis)\s*(\(G_\s*)?$/.test(source.slice(index - 40, index));
-  const open = strings.find(({ 0: token, index }) => token.includes("\n") && !isProse(index)) ?? strings.at(-1);
+  const open =
+    strings.find(({ 0: token, index }) => token.includes("\n") && !/[\s)]/.test(source.charAt(index + token.length))) ??
+    strings.at(-1);
   const at = open?.index ?? 0;
   // With several strings on its line, any of them may be the open one.
   const line = source.lastIndexOf("\n", at) + 1;
