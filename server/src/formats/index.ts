@@ -5,8 +5,9 @@ import { guix } from "./guix";
 import { rpm } from "./rpm";
 import { pkgbuild } from "./pkgbuild";
 import { ebuild } from "./ebuild";
+import { spack } from "./spack";
 
-export const formats: Format[] = [guix, rpm, pkgbuild, ebuild, nix];
+export const formats: Format[] = [guix, rpm, pkgbuild, ebuild, nix, spack];
 
 export function formatOf(path: string): Format | undefined {
   const name = basename(path);

@@ -1,0 +1,77 @@
+import { environment, joinPath } from "../../languages/python/builtins";
+import { itemsOf } from "../../languages/python/collections";
+import { textOf } from "../../languages/python/conversions";
+import { noteCollection } from "../../languages/python/facts";
+import { argument, boolean, callable, none, own, sequence, unknownValue } from "../../languages/python/values";
+import type { Call, HostObject, Value } from "../../languages/python/values";
+import { recordPossibleGpus } from "../../model/gpuLists";
+import type { Span } from "../../values/span";
+import { literal, unknown } from "../../values/text";
+import { builtInBase } from "./bases";
+import { buildHelpers, executable } from "./build";
+import { satisfies } from "./conditions";
+import { defaultArgs, directiveNamed, when } from "./directives";
+import type { Recipe } from "./recipe";
+import { prefix } from "./specObjects";
+import { combinations } from "./variants";
+import { writtenVersion } from "./versionObjects";
+
+type ApiFunction = (recipe: Recipe, call: Call) => Value | undefined;
+
+function firstText({ python }: Recipe, call: Call) {
+  return textOf(python, argument(call, 0) ?? unknownValue());
+}
+
+const combinationOf: ApiFunction = ({ python }, { args, span }) => {
+  const items = args.flatMap((each) => (each.value.kind === "sequence" ? itemsOf(python, each.value) : each));
+  noteCollection(python, sequence("tuple", items), span);
+  return combinations(items);
+};
+
+const program: ApiFunction = (recipe, call) => executable(recipe, firstText(recipe, call));
+const version: ApiFunction = (recipe, call) => writtenVersion(firstText(recipe, call));
+
+/** `@run_after("install", when=spec)`. */
+const hook: ApiFunction = (recipe, { keywords, span }): HostObject => ({
+  kind: "host",
+  decorate: (method) => ({
+    ...method,
+    overload: { applies: () => satisfies(recipe, keywords.get("when") ?? boolean(true), span) },
+  }),
+});
+
+const functions: Record<string, ApiFunction> = {
+  ...buildHelpers,
+  when: (recipe, call) => when(recipe, argument(call, 0, "condition") ?? unknownValue(), call),
+  default_args: defaultArgs,
+  run_before: hook,
+  run_after: hook,
+  any_combination_of: combinationOf,
+  auto_or_any_combination_of: combinationOf,
+  disjoint_sets: combinationOf,
+  conditional: (_, { args }) => (args.length === 1 ? args[0]?.value : undefined),
+  Version: version,
+  ver: version,
+  Executable: program,
+  which: program,
+  Prefix: (recipe, call) => prefix(recipe, firstText(recipe, call)),
+  join_path: ({ python }, call) => joinPath(python, call),
+  // Only the replacement ends up in the build: a pattern names what is to go.
+  filter_file({ python, recorder }, call) {
+    recordPossibleGpus(recorder, "filter_file", textOf(python, argument(call, 1, "repl") ?? none), { span: call.span });
+    return none;
+  },
+};
+
+/** The programs that Spack puts into a package's module. */
+const programs = new Set(["cmake", "configure", "make", "gmake", "meson", "ninja", "pip", "python", "scons"]);
+
+/** What `from spack.package import *` and the modules of the build systems give. */
+export function apiMember(recipe: Recipe, name: string, span: Span): Value | undefined {
+  const known = own(functions, name);
+  if (known) return callable((call) => known(recipe, call));
+  if (programs.has(name)) return executable(recipe, literal(name, span));
+  if (name === "env") return environment(recipe.python);
+  if (name === "prefix") return prefix(recipe, unknown(span));
+  return directiveNamed(recipe, name) ?? builtInBase(recipe, name);
+}

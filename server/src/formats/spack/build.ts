@@ -1,0 +1,157 @@
+import { entriesOf, itemsOf } from "../../languages/python/collections";
+import { joined, textOf, truthOf } from "../../languages/python/conversions";
+import { argument, callable, none, stringOf, text } from "../../languages/python/values";
+import { unknownValue, type Call, type HostObject, type Item, type Value } from "../../languages/python/values";
+import { recordArguments, recordCommand } from "../../model/commandLine";
+import { recordFlags } from "../../model/flags";
+import type { Place } from "../../model/recorder";
+import { recordSetting } from "../../model/settings";
+import { and } from "../../values/guard";
+import { split } from "../../values/lists";
+import type { Span } from "../../values/span";
+import { asString, exactSpanOf, slice, outline } from "../../values/strings";
+import { alternatives, concat, either, literal, symbol, type Text } from "../../values/text";
+import type { Recipe } from "./recipe";
+import { variantValue } from "./variants";
+
+type Helper = (recipe: Recipe, call: Call) => Value | undefined;
+
+function given(call: Call, position: number, name?: string): Value {
+  return argument(call, position, name) ?? unknownValue();
+}
+
+/** `-DNAME:TYPE=value`, with a list's elements joined by semicolons. */
+function definition({ python }: Recipe, name: Value, value: Value, span: Span): Value {
+  const start = (type: string) => concat(literal("-D"), textOf(python, name, span), literal(`:${type}=`));
+  const shown = python.each(value, (single) => {
+    if (single.kind === "boolean") return text(either(single.guard, literal("ON"), literal("OFF")));
+    return text(
+      single.kind === "sequence"
+        ? joined(python, itemsOf(python, single), literal(";"), span)
+        : textOf(python, single, span),
+    );
+  });
+  return text(concat(start(value.kind === "boolean" ? "BOOL" : "STRING"), textOf(python, shown, span)));
+}
+
+const define: Helper = (recipe, call) =>
+  definition(recipe, given(call, 0, "cmake_var"), given(call, 1, "value"), call.span);
+
+/** An entry of CMake's initial cache has the effect of a definition, but a list in it is shown as Python shows it. */
+const cacheEntry: Helper = (recipe, call) =>
+  definition(
+    recipe,
+    given(call, 0, "name"),
+    text(textOf(recipe.python, given(call, 1, "value"), call.span)),
+    call.span,
+  );
+
+/** What packages and builders inherit, and what modules of build systems export. */
+export const buildHelpers: Record<string, Helper> = {
+  define,
+  define_from_variant(recipe, call) {
+    const name = given(call, 0, "cmake_var");
+    const written = argument(call, 1, "variant");
+    const variant = written && written.kind !== "none" ? stringOf(written) : stringOf(name)?.toLowerCase();
+    return definition(recipe, name, variant ? variantValue(recipe, variant, call.span) : unknownValue(), call.span);
+  },
+  define_hip_architectures: (recipe, { span }) =>
+    definition(recipe, text("CMAKE_HIP_ARCHITECTURES"), variantValue(recipe, "amdgpu_target", span), span),
+  cmake_cache_string: cacheEntry,
+  cmake_cache_path: cacheEntry,
+  cmake_cache_filepath: cacheEntry,
+  cmake_cache_option: (recipe, call) =>
+    definition(
+      recipe,
+      given(call, 0, "name"),
+      { kind: "boolean", guard: truthOf(recipe.python, given(call, 1)) },
+      call.span,
+    ),
+};
+
+/** Arguments for the package's build system, each in the place where it was added. */
+export function recordBuildArguments({ python, recorder }: Recipe, items: Item[], span: Span): void {
+  for (const { value, guard, span: added } of items) {
+    const word = textOf(python, value);
+    // Linker flags and libraries are arguments of their own in some build systems.
+    const isFlag = /^(-l|-fopenmp-targets=)/.test(outline(word));
+    const [words, place] = [[{ guard, value: word }], { span: added ?? span }];
+    if (isFlag) recordFlags(recorder, words, { phase: "both" }, place);
+    else recordArguments(recorder, words, place);
+  }
+}
+
+/** What a method such as `cmake_args` or `config_settings` returns. */
+export function recordResult(recipe: Recipe, result: Value, span: Span): void {
+  const { python } = recipe;
+  python.each(result, (single) => {
+    if (single.kind === "sequence") recordBuildArguments(recipe, itemsOf(python, single), span);
+    if (single.kind !== "dict") return none;
+    for (const { key, value, guard, span: set } of entriesOf(python, single)) {
+      const name = textOf(python, key);
+      const start = /^(cmake\.define\.)?/.exec(outline(name))?.[0].length ?? 0;
+      recordNamed(recipe, slice(name, start), textOf(python, value, set), "argument", { span: set ?? span, guard });
+    }
+    return none;
+  });
+}
+
+/** The three lists that `flag_handler` returns. */
+export function recordHandledFlags({ python, recorder }: Recipe, result: Value, span: Span): void {
+  for (const list of itemsOf(python, result)) {
+    for (const each of itemsOf(python, list.value)) {
+      const place = { span: each.span ?? span, guard: and(list.guard, each.guard) };
+      recordFlags(recorder, split(textOf(python, each.value), " "), { phase: "both" }, place);
+    }
+  }
+}
+
+function recordNamed(
+  { recorder }: Recipe,
+  names: Text,
+  value: Text,
+  scope: "argument" | "environment",
+  place: Place,
+): void {
+  for (const { guard, value: form } of alternatives(names)) {
+    const name = asString(form);
+    const here = { ...place, guard: and(place.guard ?? true, guard) };
+    if (name) recordSetting(recorder, { name, nameSpan: exactSpanOf(form), value, scope }, here);
+  }
+}
+
+export function setEnvironment(recipe: Recipe, name: Value, value: Value, span: Span): void {
+  const { python } = recipe;
+  recordNamed(recipe, textOf(python, name), textOf(python, value, span), "environment", { span });
+}
+
+/** The `env` that `setup_build_environment` and its like are given. */
+export function environmentModifications(recipe: Recipe): HostObject {
+  const { python } = recipe;
+  const modify = (valueOf: (call: Call) => Value) =>
+    callable((call) => {
+      setEnvironment(recipe, given(call, 0, "name"), valueOf(call), call.span);
+      return none;
+    });
+  const set = modify((call) => given(call, 1, "value"));
+  const setPath = modify((call) => {
+    const separator = textOf(python, argument(call, 2, "separator") ?? text(":"));
+    return text(joined(python, itemsOf(python, given(call, 1, "elements")), separator, call.span));
+  });
+  return {
+    kind: "host",
+    attribute: (name) =>
+      name === "set_path" ? setPath : /^(set|append_flags|(ap|pre)pend_path)$/.test(name) ? set : undefined,
+  };
+}
+
+/** A program that can be called. What it prints is known only as its output. */
+export function executable(recipe: Recipe, program: Text): HostObject {
+  const { python, recorder } = recipe;
+  const run = ({ args, span }: Call): Value => {
+    const words = args.map(({ guard, value, span: added }) => ({ guard, value: textOf(python, value, added) }));
+    recordCommand(recorder, [{ guard: true, value: program }, ...words], { span });
+    return text(symbol({ is: "output", programs: [outline(program)] }, span));
+  };
+  return { kind: "host", call: run, attribute: (name) => (name === "add_default_arg" ? callable(run) : undefined) };
+}

@@ -1,0 +1,14 @@
+import { statementEnd } from "../../languages/python/syntax";
+import type { Format } from "../format";
+import { readRecipe } from "./read";
+
+export const spack: Format = {
+  name: "Spack",
+  fileNames: ["package.py"],
+  grammars: ["python"],
+  // Other tools have files of this name too.
+  concernsRocm: ({ text }) => /^(from|import) +spack|^class \w+\([^)]*Package\b/m.test(text),
+  read: readRecipe,
+  commentMarker: "#",
+  statementEnd,
+};

@@ -1,0 +1,48 @@
+import type { Python } from "../../languages/python/python";
+import type { Call, PythonClass, Value } from "../../languages/python/values";
+import type { OwnVersion } from "../../model/model";
+import type { Recorder } from "../../model/recorder";
+import type { Guard } from "../../values/guard";
+import type { Span } from "../../values/span";
+import type { Variant } from "./variants";
+
+/** A call such as `depends_on(...)`. As in Spack, it takes effect once the package's class is complete. */
+export interface Directive {
+  name: string;
+  call: Call;
+  /** The specs of `when=` and of each `with when(...)` around it. */
+  conditions: Value[];
+  guard: Guard;
+  implicit?: boolean;
+}
+
+/** What is known of a package while its file is read. */
+export class Recipe {
+  readonly directives = new Map<PythonClass, Directive[]>();
+  /** What the `with when(...)` and `with default_args(...)` blocks that are open supply. */
+  readonly context: { conditions: Value[]; defaults: Map<string, Value>[] } = { conditions: [], defaults: [] };
+  readonly variants = new Map<string, Variant>();
+  /** The versions that have no source of their own. */
+  readonly fromPackageUrl: OwnVersion[] = [];
+  /** The guards of the specs met so far, by their text. */
+  readonly guards = new Map<string, Guard>();
+  /** The dependencies whose presence is tested, so that they need not be declared. */
+  readonly tested = new Set<string>();
+  /** The dependencies whose GPU targets a `requires` or a `conflicts` constrains. */
+  readonly tied = new Set<string>();
+  /** The latest test for "major version of ROCm at least N". */
+  majorTest?: { major: number; guard: Guard };
+  private readonly noted = new Set<string>();
+
+  constructor(readonly python: Python) {}
+
+  get recorder(): Recorder {
+    return this.python.recorder;
+  }
+
+  /** Whether this is the first time that a place says something; loops say much many times. */
+  isNew(span: Span, what: string): boolean {
+    const key = `${span.start} ${what} ${span.file}`;
+    return !this.noted.has(key) && !!this.noted.add(key);
+  }
+}

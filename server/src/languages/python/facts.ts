@@ -1,0 +1,66 @@
+import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
+import { namesRocmVersion, recordRelease } from "../../model/versions";
+import type { Span } from "../../values/span";
+import { concatAll, either, empty, literal, somePiece, type Text } from "../../values/text";
+import { spanIn, type SourceFile } from "../source";
+import type { SyntaxNode } from "../treeSitter";
+import type { Python } from "./python";
+import { item, type Item, type Value } from "./values";
+
+const separator = literal(";");
+
+function mayBeTargets({ value }: Item): boolean {
+  return (
+    value.kind === "text" &&
+    somePiece(value.text, (piece) =>
+      piece.kind === "literal" ? /gfx/i.test(piece.text) : piece.meaning.is === "targets",
+    )
+  );
+}
+
+/** The elements as one list, if any of them may be a target. */
+function listText(items: readonly Item[]): Text | undefined {
+  if (!items.some(mayBeTargets)) return undefined;
+  const texts = items.map(({ guard, value }) => (value.kind === "text" ? either(guard, value.text, empty) : empty));
+  return concatAll(texts.flatMap((each, index) => (index ? [separator, each] : [each])));
+}
+
+function keysOf(value: Value): Item[] {
+  return value.kind === "dict" ? [...value.entries.values()].map(({ key, guard }) => ({ value: key, guard })) : [];
+}
+
+function carried(value: Value): Text | undefined {
+  return listText(value.kind === "sequence" ? value.items : value.kind === "dict" ? keysOf(value) : [item(value)]);
+}
+
+/** A collection that is written out: its elements, its keys and each column of a table may be targets. */
+export function noteCollection(python: Python, value: Value, span: Span, name = "a list"): void {
+  const items = value.kind === "dict" ? [...value.entries.values()] : value.kind === "sequence" ? value.items : [];
+  const columns: Item[][] = [];
+  for (const { value: row } of items) {
+    if (row.kind === "sequence") row.items.forEach((cell, index) => (columns[index] ??= []).push(cell));
+  }
+  for (const candidates of [items, keysOf(value), ...columns]) {
+    const list = listText(candidates);
+    if (list) recordPossibleGpus(python.recorder, name, list, { span });
+  }
+}
+
+/** A name being given a value by an assignment. */
+export function noteAssignment(python: Python, name: string, value: Value, span: Span): void {
+  if (value.kind === "text" && namesRocmVersion(name.replace(/^local_/, "")) && python.running.length === 0) {
+    recordRelease(python.recorder, value.text, "variable", { span });
+  }
+  const list = carried(value);
+  if (!list) return;
+  recordPossibleGpus(python.recorder, name, list, { span });
+  recordVariable(python.recorder, name, list, { span });
+}
+
+/** A reference to a name. One in a loop is noted in the first round only. */
+export function noteReference(python: Python, name: string, value: Value, node: SyntaxNode, file: SourceFile): void {
+  if (python.referenced.has(node)) return;
+  python.referenced.add(node);
+  const list = carried(value);
+  if (list) recordVariable(python.recorder, name, list, { span: spanIn(file, node) });
+}
