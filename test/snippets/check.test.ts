@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { findingsOf } from "../support/check";
+import { findingsOf, projectOf } from "../support/check";
 import { allSnippets, expand } from "./support";
 
 const indented = (text, depth) => text.replace(/^/gm, "\t".repeat(depth));
@@ -60,6 +60,11 @@ describe.each(checked)("the $language snippet $prefix", ({ language, prefix }) =
 
   it.each([undefined, "6.4.3", "7.2.0"])("has no finding of any severity with ROCm %s", async (rocm) => {
     expect((await findingsOf(files(text), { rocm })).map(({ message }) => message)).toEqual([]);
+  });
+
+  it("is read to its end", async () => {
+    const { units, notices } = await projectOf(files(text));
+    expect([units.length > 0, notices]).toEqual([true, []]);
   });
 
   if (text.includes("gfx90a")) {

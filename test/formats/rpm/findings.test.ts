@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { expectFindings, expectQuiet, findingsOf, projectOf } from "../../support/check";
+import { Workspace } from "../../../server/src/workspace/workspace";
+import { expectFindings, expectQuiet, findingsOf, memoryDisk, projectOf, root } from "../../support/check";
 import { spec } from "./support";
 
 const hip = "BuildRequires: hipcc rocm-hip-devel rocm-runtime-devel";
@@ -30,6 +31,12 @@ describe("targets", () => {
 
   it("warns of a typo in a list that nothing here builds", () =>
     expectFindings(spec("%global gpus gfx90a gfx942 «gfx1O30»"), ["warning unknown-gfx-arch"]));
+
+  it.each([
+    ["ready-made flags", 'cmake -DFLAGS="--offload-arch=gfx90a --offload-arch=«gfx924»"'],
+    ["a line for a makefile", 'echo "GPUS = gfx90a «gfx924»" >> make.inc'],
+    ["sed's replacement", "sed -i 's@gfx1O1@gfx90a;«gfx924»@' CMakeLists.txt"],
+  ])("warns of a typo in %s", (_, build) => expectFindings(spec(hip, build), ["warning unknown-gfx-arch"]));
 
   it("finds a feature that the processor lacks", () =>
     expectFindings(spec(hip, "%cmake -DGPU_TARGETS=«gfx1030:xnack+»"), ["error invalid-target-id"]));
@@ -175,6 +182,13 @@ describe("files as people leave them", () => {
       spec(hip, "# rocm-lint: ignore unknown-gfx-arch\n%cmake \\\n%if 1\n -DA=1 \\\n%endif\n -DGPU_TARGETS=gfx924"),
     ));
 
+  it.each([
+    ["ROCm only in its changelog", "Name: a\n%define aa %aa\n%aa\n%changelog\n- Drop ROCm"],
+    ["a script of PyInstaller", "a = Analysis(['rocm.py'])\nprint('%[' * 9)"],
+  ])("passes over %s", async (_, text) => {
+    expect(await new Workspace(memoryDisk({ "a.spec": text })).projectOf(`${root}a.spec`)).toBeUndefined();
+  });
+
   it("has no fault on any prefix of a spec", async () => {
     const whole = spec(
       `${rocm6}\n%bcond aa %[1 ? 1 : 0]\n%define ff(a:) %{-a*}\n%if %{with aa}\nRequires: (a >= 1 or b)\n%endif`,
@@ -199,6 +213,13 @@ describe("limits", () => {
   ])("stops at %s", async (_, preamble) => {
     expect((await findingsOf(spec(`${hip}\n${preamble}`))).map(({ code }) => code)).toEqual(["limit-exceeded"]);
   });
+
+  it.each([
+    ["unclosed brackets", "%{a\n".repeat(50_000)],
+    ["a deep stack of definitions", "%if %(test)\n%define aa 1\n%endif\n".repeat(100) + "%undefine aa\n".repeat(20)],
+  ])("gets past %s", (_, preamble) =>
+    expectFindings(spec(`${hip}\n${preamble}`, "cmake -DGPU_TARGETS=«gfx924»"), typo),
+  );
 
   it("follows a list through hundreds of independent branches", () => {
     const branches = Array.from({ length: 200 }, (_, n) => `%if %{with o${n}}\n%global gpus %{gpus};gfx942\n%endif`);

@@ -1,13 +1,16 @@
+import { mayConcernRocm } from "../../workspace/relevance";
 import type { Format } from "../format";
 import { Spec } from "./spec";
 import { statementEnd } from "./syntax/blocks";
+
+// PyInstaller's scripts and others have the same ending.
+const looksLikeSpec = /^[ \t]*(%[{a-z]|(name|version|(build)?requires)[ \t]*:)/im;
 
 export const rpm: Format = {
   name: "RPM spec",
   fileNames: ["*.spec"],
   grammars: [],
-  // PyInstaller's scripts and others have the same ending.
-  concernsRocm: ({ text }) => /^[ \t]*(%[{a-z]|(name|version|(build)?requires)[ \t]*:)/im.test(text),
+  concernsRocm: ({ text }) => looksLikeSpec.test(text) && mayConcernRocm(text.split(/^%changelog/m, 1).join()),
   read: (file, reading) => new Spec(file, reading).read(),
   commentMarker: "#",
   statementEnd: ({ text }, offset) => statementEnd(text, offset),

@@ -16,7 +16,7 @@ import { Preprocessor, type LineListener } from "./preprocessor";
 import { Scripts } from "./scripts";
 import { buildScripts, sections } from "./syntax/keywords";
 
-const tagLine = /^([A-Za-z]+)(\d*)\s*(?:\(([^)]*)\))?\s*:\s*/;
+const tagLine = /^([A-Za-z]+)(\d*)\s*(?:\(([^)]*)\)\s*)?:\s*/;
 const tagsWithMacros = ["name", "version", "release", "epoch", "summary", "license", "url"];
 /** The main preamble. That of a subpackage is the section "package". */
 const PREAMBLE = "preamble";

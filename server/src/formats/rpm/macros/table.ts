@@ -20,12 +20,13 @@ const removed: Macro = { defined: false, removed: true };
 
 function merge(condition: Guard, yes = untouched, no = untouched): Macro {
   const both = yes.body && no.body && (yes.options === no.options ? either(condition, yes.body, no.body) : unknown());
+  let covered: Macro | undefined;
   return {
     defined: eitherGuard(condition, yes.defined, no.defined),
     removed: eitherGuard(condition, yes.removed, no.removed),
     body: both ?? yes.body ?? no.body,
     options: yes.options ?? no.options,
-    covered: () => merge(condition, uncover(yes), uncover(no)),
+    covered: () => (covered ??= merge(condition, uncover(yes), uncover(no))),
   };
 }
 

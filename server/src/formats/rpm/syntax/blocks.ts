@@ -25,25 +25,21 @@ const directive = /[ \t]*%(if(?:n?arch|n?os|python\w*|pypy\w*)?|elif(?:arch|os)?
 const definition = /%(?:global|define)\s/;
 
 /** Keeps a file full of unclosed brackets from being searched to its end for each of them. */
-const searchAfterUnclosed = 4096;
+const mostUnclosed = 16;
 
 /** Lines and the conditionals around them. A bracket that never closes ends with its line. */
 export function parseBlocks(text: string): Block[] {
   const top: Block[] = [];
   const open: Conditional[] = [];
-  let limit = Infinity;
+  let unclosed = 0;
   for (let start = 0, end; start < text.length; start = end + 1) {
     end = lineEnd(text, start);
     const first = text.slice(start, end);
     const [head = "", keyword] = matchAt(directive, text, start) ?? [];
     if (first.includes("%")) {
-      const continued = continuedLineEnd(
-        text,
-        start,
-        (!!keyword?.includes("if") && keyword !== "endif") || definition.test(first),
-        limit,
-      );
-      if (continued === undefined) limit = searchAfterUnclosed;
+      const joinsEscaped = /^(el)?if/.test(keyword ?? "") || definition.test(first);
+      const continued = unclosed < mostUnclosed ? continuedLineEnd(text, start, joinsEscaped) : end;
+      if (continued === undefined) unclosed++;
       end = continued ?? end;
     }
 

@@ -74,7 +74,7 @@ export function constructAt(text: string, start: number): Construct {
 }
 
 /** Where a line ends that goes on past escaped line ends and inside macros' brackets; undefined if one stays open. */
-export function continuedLineEnd(text: string, start: number, joinsEscaped: boolean, limit = Infinity) {
+export function continuedLineEnd(text: string, start: number, joinsEscaped: boolean): number | undefined {
   const open = { "}": 0, ")": 0, "]": 0 };
   const isClosed = () => open["}"] + open[")"] + open["]"] === 0;
   for (let at = start; at < text.length; at++) {
@@ -83,7 +83,6 @@ export function continuedLineEnd(text: string, start: number, joinsEscaped: bool
     const closer = closers[afterPercent || character] as keyof typeof open | undefined;
     if (character === "\n") {
       if (isClosed()) return at;
-      if (at - start > limit) return undefined;
     } else if (character === "\\") at += joinsEscaped || text[at + 1] !== "\n" ? 1 : 0;
     else if (afterPercent === "%") at++;
     else if (closer && (afterPercent || open[closer] > 0)) {
