@@ -1,4 +1,5 @@
 import { perFile, type SourceFile } from "../languages/source";
+import type { Token } from "./editing";
 import { lineStart, type Range } from "./edits";
 
 export interface Stretch extends Range {
@@ -94,4 +95,23 @@ export class Lexicon {
     while (code.endsWith("\\\n", start)) start = lineStart(code, start - 1);
     return start;
   }
+}
+
+/** The comments and strings of a file, and what `patterns` match in the rest. The first pattern to match wins. */
+export function tokensIn(
+  file: SourceFile,
+  lexicon: Lexicon,
+  patterns: Partial<Record<Token["type"], RegExp>>,
+): Token[] {
+  const any = Object.entries(patterns).map(([type, { source }]) => `(?<${type}>${source})`);
+  const words = Array.from(
+    lexicon.code(file).matchAll(new RegExp(any.join("|"), "g")),
+    ({ index, 0: word, groups }) => ({
+      type: Object.keys(patterns).find((type) => groups?.[type]) as Token["type"],
+      start: index,
+      end: index + word.length,
+    }),
+  );
+  const stretches = lexicon.stretches(file).map(({ kind, start, end }) => ({ type: kind, start, end }));
+  return [...words, ...stretches].sort((a, b) => a.start - b.start);
 }

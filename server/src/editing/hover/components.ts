@@ -35,6 +35,8 @@ export function describeComponent(component: Component): string {
 
 /** A package may hold several components, and a meta package dozens. */
 export function describePackage(name: string, held: Component[]): string {
-  if (held.length <= 2) return held.map(describeComponent).join("\n\n---\n\n");
-  return `${code(name)} provides these components of ROCm: ${held.map(({ title }) => title).join(", ")}.`;
+  const main = held.find(({ packages }) => Object.values(packages).some((names) => names.includes(name))) ?? held[0];
+  const others = held.filter((each) => each !== main).map(({ title }) => title);
+  const more = others.length > 0 ? `${code(name)} also provides ${others.join(", ")}.` : undefined;
+  return paragraphs(main && describeComponent(main), more);
 }

@@ -1,5 +1,6 @@
 import { statementEnd } from "../../languages/shell/parser";
 import type { Format } from "../format";
+import { ebuildEditing } from "./editing";
 import { readEbuild } from "./read";
 
 export const ebuild: Format = {
@@ -9,4 +10,5 @@ export const ebuild: Format = {
   read: readEbuild,
   commentMarker: "#",
   statementEnd,
+  editing: () => ebuildEditing,
 };

@@ -3,6 +3,7 @@ import { isKeyword, spanOfDatum } from "../../languages/scheme/data";
 import { syntaxOf } from "../../languages/scheme/syntax";
 import type { SourceFile } from "../../languages/source";
 import type { Format } from "../format";
+import { guixEditing } from "./editing";
 import { mentionsRocm, readGuix } from "./read";
 
 /** The end of the first datum from `offset` on or, for a keyword, of its value. */
@@ -25,4 +26,5 @@ export const guix: Format = {
   read: readGuix,
   commentMarker: ";",
   statementEnd,
+  editing: () => guixEditing,
 };

@@ -10,6 +10,7 @@ import { mayConcernRocm } from "../../workspace/relevance";
 import type { Format, Reading } from "../format";
 import { Build } from "./build";
 import type { Derivation } from "./derivation";
+import { nixEditing } from "./editing";
 import { Nixpkgs } from "./nixpkgs";
 
 function read(file: SourceFile, reading: Reading): void {
@@ -59,4 +60,5 @@ export const nix: Format = {
   read,
   commentMarker: "#",
   statementEnd,
+  editing: () => nixEditing,
 };

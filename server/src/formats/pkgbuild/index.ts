@@ -1,5 +1,6 @@
 import { statementEnd } from "../../languages/shell/parser";
 import type { Format } from "../format";
+import { pkgbuildEditing } from "./editing";
 import { readPkgbuild } from "./read";
 
 export const pkgbuild: Format = {
@@ -9,4 +10,5 @@ export const pkgbuild: Format = {
   read: readPkgbuild,
   commentMarker: "#",
   statementEnd,
+  editing: () => pkgbuildEditing,
 };

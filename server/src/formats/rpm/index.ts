@@ -1,5 +1,6 @@
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Format } from "../format";
+import { rpmEditing } from "./editing";
 import { Spec } from "./spec";
 import { statementEnd } from "./syntax/blocks";
 
@@ -14,4 +15,5 @@ export const rpm: Format = {
   read: (file, reading) => new Spec(file, reading).read(),
   commentMarker: "#",
   statementEnd: ({ text }, offset) => statementEnd(text, offset),
+  editing: () => rpmEditing,
 };
