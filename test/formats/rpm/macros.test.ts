@@ -18,6 +18,7 @@ describe("expansion", () => {
     ["%define aa 1\n%define aa 2\n%undefine aa\n%aa\n%undefine aa\n%{?aa}", "1"],
     ["%define ff(n:v) %{-n*} %{-v:loud} %1 %#\n%ff -v -n name %{quote:a b} c", "name loud a b 2"],
     ["%global aa out\n%define ff() %{expand:%%define aa in}%aa\n%{ff} %aa", "in out"],
+    ["%define ff() %1 %2 %3 %# [%*]\n%ff a %{any_words} b", "a ? ? ? [a ? b]"],
     ["%define aa {b c}\n%{aa}d", "b cd"],
     ["%global aa %{shrink:\n  b\n  c }\n[%aa]", "[b c]"],
     [

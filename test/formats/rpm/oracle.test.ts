@@ -119,7 +119,7 @@ describeWith("the expander beside rpmspec", { rpmspec }, () => {
         if (possible.some((form) => form.holds && !form.line.includes("?"))) known++;
       }
     });
-    fc.assert(property, { seed: 5, numRuns: Number(process.env.ROCM_TEST_RUNS ?? 150) });
+    fc.assert(property, { seed: 5, numRuns: 150 });
     // An expander that knew nothing would never differ.
     expect(known / compared).toBeGreaterThan(0.4);
   }, 300_000);

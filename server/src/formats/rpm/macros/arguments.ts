@@ -22,14 +22,22 @@ export function spaced(words: readonly Text[]): Text {
   return join(words.map(always), literal(" "));
 }
 
+export interface Arguments {
+  automatic: Map<string, Text>;
+  /** False where an unknown piece may hold any number of further arguments and options. */
+  isComplete: boolean;
+}
+
 /** The automatic macros of a call: %0, %1, %*, %**, %#, and %-f and %-f* for each option, as getopt reads them. */
-export function bindArguments(name: string, options: string, words: Plain[]): Map<string, Text> {
-  const bound = new Map<string, Text>([
+export function bindArguments(name: string, options: string, words: Plain[]): Arguments {
+  const automatic = new Map<string, Text>([
     ["0", literal(name)],
     ["**", spaced(words)],
   ]);
+  const firstUnknown = words.findIndex((each) => asString(each) === undefined);
+  const isComplete = firstUnknown < 0;
+  const pending = isComplete ? [...words] : words.slice(0, firstUnknown);
   const positional: Plain[] = [];
-  const pending = [...words];
   for (let current; (current = pending.shift());) {
     const written = outline(current);
     if (options === "-" || !/^-./.test(written)) positional.push(current);
@@ -37,15 +45,16 @@ export function bindArguments(name: string, options: string, words: Plain[]): Ma
     else {
       for (let at = 1; at < written.length; at++) {
         const flag = `-${written.charAt(at)}`;
-        bound.set(flag, literal(flag));
+        automatic.set(flag, literal(flag));
         if (!options.includes(`${written.charAt(at)}:`)) continue;
         const value = at + 1 < written.length ? slice(current, at + 1) : (pending.shift() ?? unknown());
-        bound.set(flag, concat(literal(`${flag} `), value)).set(`${flag}*`, value);
+        automatic.set(flag, concat(literal(`${flag} `), value)).set(`${flag}*`, value);
         break;
       }
     }
   }
-  positional.forEach((value, index) => bound.set(String(index + 1), value));
-  const isCounted = positional.every((value) => asString(value) !== undefined);
-  return bound.set("*", spaced(positional)).set("#", isCounted ? literal(String(positional.length)) : unknown());
+  positional.forEach((value, index) => automatic.set(String(index + 1), value));
+  if (isComplete) automatic.set("*", spaced(positional)).set("#", literal(String(positional.length)));
+  else if (options === "" || options === "-") automatic.set("*", spaced([...positional, ...words.slice(firstUnknown)]));
+  return { automatic, isComplete };
 }

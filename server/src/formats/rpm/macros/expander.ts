@@ -1,4 +1,4 @@
-import { not } from "../../../values/guard";
+import { not, type Guard } from "../../../values/guard";
 import type { Span } from "../../../values/span";
 import { asString, outline, slice, spanOf } from "../../../values/strings";
 import { alternatives, concatAll, empty, isPlain, somePiece, unknown } from "../../../values/text";
@@ -6,7 +6,7 @@ import type { Piece, Plain, Text } from "../../../values/text";
 import type { Reading } from "../../format";
 import { isKeyword } from "../syntax/keywords";
 import { constructAt, definitionAt, lineEnd, type Construct, type MacroCall, type Range } from "../syntax/macros";
-import { bindArguments, isAutomatic, splitArguments } from "./arguments";
+import { bindArguments, isAutomatic, splitArguments, type Arguments } from "./arguments";
 import { among, branch } from "./branches";
 import { builtins } from "./builtins";
 import { distributionBody, isSystemName } from "./distribution";
@@ -24,8 +24,7 @@ export interface Listener {
 }
 
 /** A call of a macro with parameters. `covered` holds what its local definitions hide. */
-interface Frame {
-  automatic: Map<string, Text>;
+interface Frame extends Arguments {
   covered: Map<string, Macro>;
 }
 
@@ -144,13 +143,17 @@ export class Expander {
     const end = takesWords && call.words && !call.braced ? call.words.end : call.end;
     if (!isTest) return [value(), end];
 
-    const defined = isAutomatic(name)
-      ? !!this.frame?.automatic.has(name)
-      : builtins.has(name) || this.table.isDefined(name);
+    const defined = this.isDefined(name);
     const { afterColon, negated } = call;
     const hasText = afterColon && afterColon.end > afterColon.start;
     const taken = hasText ? () => this.expand(part(text, afterColon)) : negated ? () => empty : value;
     return [branch(this.reading.flow, negated ? not(defined) : defined, taken, () => empty), end];
+  }
+
+  private isDefined(name: string): Guard {
+    if (!isAutomatic(name)) return builtins.has(name) || this.table.isDefined(name);
+    if (!this.frame) return false;
+    return this.frame.automatic.has(name) || (!this.frame.isComplete && this.reading.flow.undecidable());
   }
 
   private argumentsOf(given: Text | undefined, isSplit: boolean) {
@@ -162,7 +165,8 @@ export class Expander {
   }
 
   private use(name: string, words: Plain[], written: Text, span?: Span): Text {
-    if (isAutomatic(name)) return this.frame?.automatic.get(name) ?? written;
+    if (isAutomatic(name))
+      return this.frame?.automatic.get(name) ?? (this.frame?.isComplete === false ? unknown(span) : written);
     const { flow } = this.reading;
     const macro = this.table.get(name);
     const fromOutside = () => {
@@ -179,7 +183,7 @@ export class Expander {
 
   private run(name: string, { body = empty, options }: Macro, words: Plain[]): Text {
     const outer = this.frame;
-    if (options !== undefined) this.frame = { automatic: bindArguments(name, options, words), covered: new Map() };
+    if (options !== undefined) this.frame = { ...bindArguments(name, options, words), covered: new Map() };
     this.active.push(name);
     const result = this.expand(body);
     this.active.pop();
