@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { cmake } from "./cmake";
 import type { Format } from "./format";
 import { nix } from "./nix";
 import { guix } from "./guix";
@@ -7,7 +8,7 @@ import { pkgbuild } from "./pkgbuild";
 import { ebuild } from "./ebuild";
 import { spack } from "./spack";
 
-export const formats: Format[] = [guix, rpm, pkgbuild, ebuild, nix, spack];
+export const formats: Format[] = [cmake, guix, rpm, pkgbuild, ebuild, nix, spack];
 
 export function formatOf(path: string): Format | undefined {
   const name = basename(path);

@@ -1,0 +1,115 @@
+import { and, not, or, type Guard, type Guarded } from "../../values/guard";
+import type { Span } from "../../values/span";
+import { asString } from "../../values/strings";
+import type { Text } from "../../values/text";
+import type { Evaluation } from "./evaluation";
+import { shift } from "./lists";
+import type { Argument } from "./syntax/command";
+import type { Statement } from "./syntax/script";
+
+/** An argument as a command receives it. */
+export interface Arg extends Guarded<Text> {
+  /** Its characters, where they are wholly known. */
+  word?: string;
+  written: Argument;
+  /** The value of the written argument, before it was divided at its semicolons. */
+  whole: Text;
+}
+
+export interface Call {
+  name: string;
+  args: Arg[];
+  span: Span;
+  statement: Statement;
+}
+
+export type Handler = (call: Call, evaluation: Evaluation) => void;
+
+/** Handlers by the command's name, in lower case. */
+export type Commands = Record<string, Handler>;
+
+/** The first `count` arguments, whichever they are under each condition, and the rest. */
+export function take(args: Arg[], count: number): [taken: (Arg | undefined)[], rest: Arg[]] {
+  const taken: Arg[] = [];
+  while (taken.length < count && args[0]) {
+    const { first, present, rest } = shift(args);
+    taken.push({ ...args[0], guard: present, value: first, word: asString(first) });
+    args = rest;
+  }
+  return [taken, args];
+}
+
+/** The arguments in groups, one for each written argument that gave any. */
+export function byWrittenArgument(args: Arg[]): Arg[][] {
+  const groups: Arg[][] = [];
+  for (const arg of args) {
+    const last = groups.at(-1);
+    if (last?.[0]?.written === arg.written) last.push(arg);
+    else groups.push([arg]);
+  }
+  return groups;
+}
+
+/** The operations of a command such as list(), by their first argument. They get the arguments after it. */
+export function withOperations(operations: Commands, other: Handler): Handler {
+  const byName = new Map(Object.entries(operations));
+  return (call, evaluation) => {
+    const [[first], args] = take(call.args, 1);
+    const operation = byName.get(first?.word ?? "");
+    if (operation) operation({ ...call, args }, evaluation);
+    else other(call, evaluation);
+  };
+}
+
+export function keywords(names: string): ReadonlySet<string> {
+  return new Set(names.split(/\s+/).filter(Boolean));
+}
+
+/** A keyword, where it is given, with the arguments that follow it. */
+export interface Section extends Guarded<Arg[]> {
+  keyword: string;
+}
+
+/** Arguments grouped by keyword. What comes before any keyword is under "". */
+export class Sections {
+  readonly all: Section[] = [{ keyword: "", guard: true, value: [] }];
+
+  /** `capacity` says how many arguments a keyword takes; those beyond it go under "". */
+  constructor(args: Arg[], known: ReadonlySet<string>, capacity: (keyword: string) => number = () => Infinity) {
+    let open: Guarded<Section>[] = [];
+    for (const arg of args) {
+      const isKeyword = arg.word !== undefined && known.has(arg.word);
+      let unclaimed = arg.guard;
+      for (const entry of open) {
+        const guard = and(entry.guard, arg.guard);
+        if (guard === false) continue;
+        if (!isKeyword) entry.value.value.push(guard === arg.guard ? arg : { ...arg, guard });
+        if (!isKeyword) unclaimed = guard === arg.guard ? false : and(unclaimed, not(entry.guard));
+        if (isKeyword || capacity(entry.value.keyword) === 1) entry.guard = and(entry.guard, not(arg.guard));
+      }
+      open = open.filter(({ guard }) => guard !== false);
+      if (isKeyword) {
+        const section = { keyword: arg.word ?? "", guard: arg.guard, value: [] };
+        this.all.push(section);
+        if (capacity(section.keyword) > 0) open.push({ guard: arg.guard, value: section });
+      } else if (unclaimed !== false) this.all[0]?.value.push({ ...arg, guard: unclaimed });
+    }
+  }
+
+  /** Where one of the keywords is given. */
+  has(...names: string[]): Guard {
+    return this.named(...names).reduce<Guard>((found, { guard }) => or(found, guard), false);
+  }
+
+  named(...names: string[]): Section[] {
+    return this.all.filter(({ keyword }) => names.includes(keyword));
+  }
+
+  values(...names: string[]): Arg[] {
+    return this.named(...names).flatMap(({ value }) => value);
+  }
+
+  first(name: string): Arg | undefined {
+    return take(this.values(name), 1)[0][0];
+  }
+}

@@ -1,0 +1,36 @@
+import { recordAbort } from "../../../model/versions";
+import { not } from "../../../values/guard";
+import { literal } from "../../../values/text";
+import { keywords, Sections, type Commands } from "../call";
+import { bound } from "../variables";
+
+const returnKeywords = keywords("PROPAGATE");
+const guardMark = bound(literal("1"));
+
+export const controlCommands: Commands = {
+  break: (_, { flow }) => flow.exit("break"),
+  continue: (_, { flow }) => flow.exit("continue"),
+
+  return({ args }, { flow, variables: { scope } }) {
+    for (const { word } of new Sections(args, returnKeywords).values("PROPAGATE")) {
+      if (word) scope.setInParent(word, scope.get(word));
+    }
+    flow.exit("return");
+  },
+
+  include_guard({ args, span }, { flow, variables }) {
+    const name = `include guard ${span.file}`;
+    const store = args[0]?.word === "GLOBAL" ? variables.marks : variables.scope;
+    flow.branch(
+      not(store.get(name).defined),
+      () => store.set(name, guardMark),
+      () => flow.exit("return"),
+    );
+  },
+
+  // What follows an abort is still checked: whoever gets past it meets those mistakes next.
+  message({ args: [mode] }, { recorder, condition }) {
+    const aborts = mode?.guard === true && (mode.word === "FATAL_ERROR" || mode.word === "SEND_ERROR");
+    if (aborts && condition) recordAbort(recorder, condition.guard, { span: condition.span });
+  },
+};

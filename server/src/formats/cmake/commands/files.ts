@@ -1,0 +1,108 @@
+import { dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { always } from "../../../values/guard";
+import { asString, outline, replace } from "../../../values/strings";
+import { empty, literal, mapForms, unknown, type Text } from "../../../values/text";
+import { assign, assignUnknown } from "../assign";
+import { keywords, Sections, take, withOperations, type Commands, type Handler } from "../call";
+import { pathText, type Evaluation } from "../evaluation";
+import { listOf } from "../lists";
+import { patternOf } from "../patterns";
+import { versionFileContent } from "../versions";
+import { absolutePath } from "./paths";
+
+const readFile: Handler = ({ args, span }, evaluation) => {
+  const [[path, target]] = take(args, 2);
+  const content = mapForms(path?.value ?? empty, (form) =>
+    /\/\.info\/version(-dev)?$/.test(outline(form)) ? versionFileContent() : unknown(span),
+  );
+  assign(target, content, span, evaluation);
+};
+
+const mostMatches = 300;
+
+/** Undefined where the source tree does not tell: a file that is missing may yet be generated. */
+function matchingPaths(glob: Text, evaluation: Evaluation): string[] | undefined {
+  const { files, budget } = evaluation;
+  const path = evaluation.projectPath(glob);
+  if (!path || /[[\]]/.test(path)) return undefined;
+  const { root } = parse(path);
+  let found = [root];
+  for (const part of path.slice(root.length).split(sep)) {
+    const source = part
+      .replace(/[^\w*?]/g, "\\$&")
+      .replaceAll("*", ".*")
+      .replaceAll("?", ".");
+    const pattern = /[*?]/.test(part) ? patternOf(`^${source}$`) : undefined;
+    if (pattern && found.some((directory) => dirname(directory) === directory)) return undefined;
+    found = found.flatMap((directory) =>
+      (pattern ? files.list(directory).filter(pattern.find) : [part]).map((name) => join(directory, name)),
+    );
+    budget.step(undefined, found.length);
+    if (found.length > mostMatches) return undefined;
+  }
+  found = /[*?][^/]*$/.test(path) ? found : found.filter((each) => files.exists(each));
+  return found.length > 0 ? found : undefined;
+}
+
+const globKeywords = keywords("LIST_DIRECTORIES RELATIVE CONFIGURE_DEPENDS");
+
+const glob: Handler = ({ args, span }, evaluation) => {
+  const [[target], rest] = take(args, 1);
+  const sections = new Sections(rest, globKeywords, (keyword) => (keyword === "CONFIGURE_DEPENDS" ? 0 : 1));
+  const base = sections.first("RELATIVE");
+  const from = base && evaluation.projectPath(base.value);
+  const isFollowed = (!base || from) && !/^(false|off)$/i.test(sections.first("LIST_DIRECTORIES")?.word ?? "");
+  const items = sections.values("").flatMap(({ guard, value }) => {
+    const paths = isFollowed ? matchingPaths(value, evaluation) : undefined;
+    const texts = paths?.map((path) => pathText(from ? relative(from, path) : path)) ?? [unknown(span)];
+    return texts.map((text) => ({ ...always(text), guard }));
+  });
+  assign(target, listOf(items), span, evaluation);
+};
+
+const operations: Commands = {
+  READ: readFile,
+  STRINGS: readFile,
+  GLOB: glob,
+  TO_CMAKE_PATH({ args, span }, evaluation) {
+    const path = args.length === 2 ? args[0]?.value : undefined;
+    const isSimple = path && !/:|\/$|\/\//.test(outline(path));
+    assign(args.at(-1), isSimple ? replace(path, "\\", literal("/")) : unknown(), span, evaluation);
+  },
+  REAL_PATH({ args, span }, evaluation) {
+    const [[path, target], options] = take(args, 2);
+    const value = mapForms(path?.value ?? empty, (form) =>
+      options.length > 0 ? unknown() : absolutePath(form, undefined, evaluation),
+    );
+    assign(target, value, span, evaluation);
+  },
+  RELATIVE_PATH({ args, span }, evaluation) {
+    const [[target, ...ends]] = take(args, 3);
+    const [from, to] = ends.map((end) => asString(end?.value ?? empty));
+    const isKnown =
+      from && to && isAbsolute(from) && isAbsolute(to) && !to.endsWith("/") && !relative(from, to).endsWith("..");
+    assign(target, isKnown ? pathText(relative(from, to)) : unknown(), span, evaluation);
+  },
+};
+
+const otherOperation: Handler = ({ args, span }, evaluation) => {
+  const operation = args[0]?.word ?? "";
+  const results = args.filter((_, index) =>
+    /^(STATUS|LOG|RESULT|\w+_VAR|RESULT_VARIABLE)$/.test(args[index - 1]?.word ?? ""),
+  );
+  if (operation === "GLOB_RECURSE") results.push(...args.slice(1, 2));
+  if (/^(SIZE|MD5|SHA.*|TIMESTAMP|READ_SYMLINK|TO_NATIVE_PATH)$/.test(operation)) results.push(...args.slice(2, 3));
+  assignUnknown(results, span, evaluation);
+};
+
+export const fileCommands: Commands = {
+  file: withOperations(operations, otherOperation),
+
+  // A template reads variables too.
+  configure_file({ args: [template] }, evaluation) {
+    const path = template && evaluation.projectPath(template.value);
+    const text = path?.endsWith(".in") ? evaluation.files.read(path)?.text : undefined;
+    for (const [, name = ""] of text?.matchAll(/(?:@|\$\{|#cmakedefine(?:01)? +)(\w+)/g) ?? [])
+      evaluation.recorder.unit.reads.add(name);
+  },
+};

@@ -1,0 +1,67 @@
+import { recordFlags } from "../../../model/flags";
+import type { Link } from "../../../model/model";
+import { recordPaths } from "../../../model/paths";
+import { recordLinked } from "../../../model/uses";
+import { and } from "../../../values/guard";
+import { split } from "../../../values/lists";
+import type { Span } from "../../../values/span";
+import { asString, outline } from "../../../values/strings";
+import { alternatives, empty } from "../../../values/text";
+import { keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
+import type { Evaluation } from "../evaluation";
+import { generatedItems } from "../generatorExpressions";
+import { targetName } from "../targets";
+import { meantWords } from "../words";
+
+/** Runs `use` for each target that the first argument may name, with the arguments after it. */
+export function forEachTarget(
+  { args }: Pick<Call, "args">,
+  evaluation: Evaluation,
+  use: (name: string, args: Arg[]) => void,
+): void {
+  const [[target], rest] = take(args, 1);
+  evaluation.forEachForm(target?.value ?? empty, (form) => use(targetName(form), rest));
+}
+
+export function addLinks(target: string, args: Arg[], scope: Link["scope"], span: Span, evaluation: Evaluation): void {
+  const { recorder, targets, flow } = evaluation;
+  const artifacts = targets.named(target, flow.guard);
+  if (args.length > 0 && artifacts.length === 0 && target.includes("…"))
+    recorder.unread("what a target of unknown name links", { span });
+  for (const item of meantWords(generatedItems(args))) {
+    for (const { guard: own, value } of alternatives(item.value)) {
+      const place = { span, guard: and(item.guard, own) };
+      const fact = recorder.fact(place);
+      const text = outline(value);
+      if (fact.guard === false || /^(debug|optimized|general|)$/.test(text)) continue;
+      const name = asString(value) ?? (targets.isOwn(targetName(value)) ? targetName(value) : undefined);
+      for (const artifact of artifacts) artifact.links.push({ ...fact, name, scope });
+      if (text.startsWith("-")) recordFlags(recorder, split(value, " "), { phase: "link", artifact: target }, place);
+      else if (!targets.isTestedFor(text, fact.guard)) {
+        recordLinked(recorder, value, target, place);
+        recordPaths(recorder, value, "needed", place);
+      }
+    }
+  }
+}
+
+const scopes = new Map<string, Link["scope"]>([
+  ["", "public"],
+  ["PUBLIC", "public"],
+  ["PRIVATE", "private"],
+  ["INTERFACE", "interface"],
+  ["LINK_PUBLIC", "public"],
+  ["LINK_PRIVATE", "private"],
+  ["LINK_INTERFACE_LIBRARIES", "interface"],
+]);
+const scopeKeywords = keywords([...scopes.keys()].join(" "));
+
+export const linkCommands: Commands = {
+  target_link_libraries(call, evaluation) {
+    forEachTarget(call, evaluation, (name, args) => {
+      for (const { keyword, value } of new Sections(args, scopeKeywords).all) {
+        addLinks(name, value, scopes.get(keyword) ?? "public", call.span, evaluation);
+      }
+    });
+  },
+};

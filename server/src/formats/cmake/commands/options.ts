@@ -1,0 +1,99 @@
+import type { FlagUse } from "../../../model/model";
+import { recordSetting } from "../../../model/settings";
+import { split } from "../../../values/lists";
+import { asString, outline, slice } from "../../../values/strings";
+import { and } from "../../../values/guard";
+import { keywords, type Arg, type Commands, type Handler } from "../call";
+import type { Evaluation } from "../evaluation";
+import { recordOptions } from "../words";
+import { addLinks, forEachTarget } from "./links";
+
+/** How the items of each property become flags. */
+export const optionProperties = new Map<string, { phase: FlagUse["phase"]; prefix?: string }>([
+  ["COMPILE_OPTIONS", { phase: "compile" }],
+  ["COMPILE_DEFINITIONS", { phase: "compile", prefix: "-D" }],
+  ["INCLUDE_DIRECTORIES", { phase: "compile", prefix: "-I" }],
+  ["LINK_OPTIONS", { phase: "link" }],
+  ["LINK_DIRECTORIES", { phase: "link", prefix: "-L" }],
+]);
+
+const modifiers = keywords("PRIVATE PUBLIC INTERFACE BEFORE AFTER SYSTEM");
+const withoutModifiers = (args: Arg[]) => args.filter(({ word }) => !modifiers.has(word ?? ""));
+
+const ofTarget =
+  (property: string): Handler =>
+  (call, evaluation) => {
+    const { phase = "compile", prefix } = optionProperties.get(property) ?? {};
+    forEachTarget(call, evaluation, (artifact, args) => {
+      recordOptions(evaluation.recorder, withoutModifiers(args), { phase, artifact }, call.span, prefix);
+    });
+  };
+
+/** Applies something to each target that this directory and its subdirectories go on to define. */
+function handDown(evaluation: Evaluation, apply: (target: string) => void): void {
+  const { targets, flow, variables } = evaluation;
+  targets.handedDown.push({ scope: variables.directoryScope, guard: flow.guard, apply });
+}
+
+export function inheritOptions(target: string, { targets, variables, flow }: Evaluation): void {
+  for (const { scope, guard, apply } of targets.handedDown) {
+    if (variables.directoryScope.isWithin(scope)) flow.when(guard, () => apply(target));
+  }
+}
+
+const ofDirectory =
+  (property: string): Handler =>
+  ({ args, span }, evaluation) => {
+    const { recorder, variables, directory } = evaluation;
+    const { phase = "compile", prefix } = optionProperties.get(property) ?? {};
+    const record = (artifact?: string) =>
+      recordOptions(recorder, withoutModifiers(args), { phase, artifact }, span, prefix);
+    // Which targets get a definition or a directory makes no difference to whether it is right.
+    if (prefix || (!variables.directoryScope.parent && recorder.unit.artifacts.length === 0)) return record();
+    record(directory);
+    handDown(evaluation, record);
+  };
+
+export const optionCommands: Commands = {
+  target_compile_options: ofTarget("COMPILE_OPTIONS"),
+  target_compile_definitions: ofTarget("COMPILE_DEFINITIONS"),
+  target_include_directories: ofTarget("INCLUDE_DIRECTORIES"),
+  target_link_options: ofTarget("LINK_OPTIONS"),
+  target_link_directories: ofTarget("LINK_DIRECTORIES"),
+  add_compile_options: ofDirectory("COMPILE_OPTIONS"),
+  add_compile_definitions: ofDirectory("COMPILE_DEFINITIONS"),
+  include_directories: ofDirectory("INCLUDE_DIRECTORIES"),
+  add_link_options: ofDirectory("LINK_OPTIONS"),
+  link_directories: ofDirectory("LINK_DIRECTORIES"),
+
+  // Despite its name it takes any flags, and several in one argument.
+  add_definitions(call, evaluation) {
+    const args = call.args.flatMap((arg) =>
+      split(arg.value, " ").map(({ guard, value }) => ({
+        ...arg,
+        guard: and(arg.guard, guard),
+        value,
+        whole: value,
+        word: asString(value),
+      })),
+    );
+    ofDirectory("COMPILE_OPTIONS")({ ...call, args }, evaluation);
+  },
+
+  link_libraries({ args, span }, evaluation) {
+    addLinks(evaluation.directory, args, "public", span, evaluation);
+    handDown(evaluation, (target) => addLinks(target, args, "public", span, evaluation));
+  },
+
+  // A feature such as cxx_std_17 only raises the standard, so it is recorded only where it does away with an old one.
+  target_compile_features(call, evaluation) {
+    forEachTarget(call, evaluation, (artifact, args) => {
+      for (const { value, guard } of args) {
+        const language = /^(cxx|hip)_std_(?=17|2\d)/.exec(outline(value))?.[1];
+        if (!language) continue;
+        const standard = { name: `${language.toUpperCase()}_STANDARD`, value: slice(value, "cxx_std_".length) };
+        recordSetting(evaluation.recorder, { ...standard, scope: "property", artifact }, { span: call.span, guard });
+      }
+    });
+  },
+};

@@ -1,0 +1,132 @@
+import { componentOfCMakePackage, type Component } from "../../../catalog/components";
+import { isVersion, majorOf, nextAfter, seriesOf, versionParts } from "../../../catalog/version";
+import { recordDependency } from "../../../model/dependencies";
+import type { Dependency, VersionRequest } from "../../../model/model";
+import { justAbove, opaque, setting } from "../../../values/conditions";
+import type { Guard } from "../../../values/guard";
+import { asString, outline, spanOf } from "../../../values/strings";
+import { alternatives, either, empty, literal, symbol, unknown, type Plain } from "../../../values/text";
+import { forEachName } from "../assign";
+import { keywords, Sections, take, type Call, type Commands } from "../call";
+import { isTrue } from "../comparisons";
+import type { Evaluation } from "../evaluation";
+import { itemsOf } from "../lists";
+import { versionMeaning } from "../outside";
+import { findModule, runFile } from "../scripts";
+import { recordSearch, searchKeywords } from "./find";
+import { isUnrelatedPackage } from "./harmless";
+
+const packageKeywords = keywords(`${searchKeywords} EXACT QUIET MODULE CONFIG NO_MODULE COMPONENTS OPTIONAL_COMPONENTS
+  OPTIONAL GLOBAL NO_POLICY_SCOPE BYPASS_PROVIDER CONFIGS NO_CMAKE_PACKAGE_REGISTRY NO_CMAKE_SYSTEM_PACKAGE_REGISTRY`);
+const configOnly = ["CONFIG", "NO_MODULE", "NAMES", "CONFIGS", "HINTS", "PATHS", "PATH_SUFFIXES", "NO_DEFAULT_PATH"];
+const [yes, no] = [literal("1"), literal("0")];
+
+function requestOf(
+  number: Plain,
+  isExact: boolean,
+  rule?: Component["versionCompatibility"],
+): VersionRequest | undefined {
+  const text = asString(number) ?? "";
+  const [, from = "", excluded, to] = /^([\d.]+?)(?:\.\.\.(<)?([\d.]+))?$/.exec(text) ?? [];
+  if (!isVersion(from) || (to && !isVersion(to))) return undefined;
+  const request = { text, span: spanOf(number) };
+  if (to) return { ...request, ranges: [{ from, below: excluded ? to : justAbove(to) }] };
+  // HIP's third number counts builds, so an exact request can be placed no closer than its series.
+  if (isExact)
+    return { ...request, ranges: [{ from, below: nextAfter(versionParts(from).length > 1 ? seriesOf(from) : from) }] };
+  const below = {
+    SameMajorVersion: String(majorOf(from) + 1),
+    SameMinorVersion: nextAfter(seriesOf(from)),
+    AnyNewerVersion: undefined,
+  };
+  return { ...request, ranges: [{ from, below: rule && below[rule] }] };
+}
+
+/** Undefined where CMake may find either FindHIP.cmake or the config package. */
+function modeOf(name: string, sections: Sections, evaluation: Evaluation): Dependency["mode"] {
+  if (sections.has("MODULE") === true) return "module";
+  if (name !== "HIP" || sections.has(...configOnly) === true) return "config";
+  const holdsModule = itemsOf(evaluation.read("CMAKE_MODULE_PATH")).some(({ value }) =>
+    alternatives(value).some((form) => /\/(cmake\/hip|hip\/cmake)\/?$/.test(outline(form.value))),
+  );
+  return holdsModule ? "module" : undefined;
+}
+
+function provideResults(name: string, isFound: Guard, evaluation: Evaluation): void {
+  evaluation.provide(`${name}_FOUND`, either(isFound, yes, no));
+  for (const ending of ["", "_MAJOR", "_MINOR", "_PATCH"]) {
+    const variable = `${name}_VERSION${ending}`;
+    // find_package(ROCM) finds rocm-cmake, which has a number of its own.
+    const meaning = /^rocm$/i.test(name) ? undefined : versionMeaning(variable);
+    evaluation.provide(variable, meaning ? symbol(meaning) : unknown());
+  }
+}
+
+function findPackage({ name: command, args, span }: Call, evaluation: Evaluation): void {
+  const { recorder, variables, targetLists } = evaluation;
+  const [[target], rest] = take(args, 1);
+  const sections = new Sections(rest, packageKeywords);
+  const isRequired = command === "find_dependency" || sections.has("REQUIRED") === true;
+  recordSearch(sections, span, evaluation);
+  if (!target || alternatives(target.value).some(({ value }) => asString(value) === undefined)) {
+    recorder.unread("a package whose name is unknown", { span });
+  }
+
+  forEachName(target, evaluation, ({ name }) => {
+    // A test of X_FOUND before this only spares a second search.
+    recorder.unit.uses = recorder.unit.uses.filter((use) => use.name !== `${name}_FOUND`);
+    const component = componentOfCMakePackage(name);
+    const module = sections.has(...configOnly) === true ? undefined : findModule(`Find${name}`, evaluation);
+    if (module && !evaluation.openFiles.includes(module.path)) {
+      recordDependency(recorder, { name, optional: true, implicit: true }, { span });
+      evaluation.provide(`${name}_FIND_REQUIRED`, isRequired ? yes : no);
+      return runFile(module, evaluation);
+    }
+    const mode = modeOf(name, sections, evaluation);
+    const rule = mode === "config" ? component?.versionCompatibility : undefined;
+    evaluation.forEachForm(sections.first("")?.value ?? empty, (number) => {
+      const version = requestOf(number, sections.has("EXACT") === true, rule);
+      recordDependency(recorder, { name, version, mode, optional: !isRequired }, { span });
+    });
+    if (!component && !isUnrelatedPackage(name)) recorder.unread(`the package ${name}`, { span });
+    if (component && component.id !== "rocm-cmake") targetLists.use("GPU_TARGETS", "AMDGPU_TARGETS");
+    variables.packages.add(name.replace(/_.*/, "").toLowerCase());
+    provideResults(name, isRequired || setting(`${name}_FOUND`, component ? true : undefined), evaluation);
+  });
+}
+
+const standardKeywords =
+  keywords(`REQUIRED_VARS VERSION_VAR FOUND_VAR HANDLE_COMPONENTS HANDLE_VERSION_RANGE CONFIG_MODE
+  NAME_MISMATCHED REASON_FAILURE_MESSAGE FAIL_MESSAGE`);
+
+export const packageCommands: Commands = {
+  find_package: findPackage,
+  find_dependency: findPackage,
+
+  find_package_handle_standard_args({ args: [target, ...rest] }, evaluation) {
+    forEachName(target, evaluation, ({ name }) => {
+      const { variables } = evaluation;
+      const isRequired =
+        !variables.isUntouched(`${name}_FIND_REQUIRED`) &&
+        isTrue(variables.lookUp(`${name}_FIND_REQUIRED`).value) === true;
+      const result = either(isRequired || opaque(`${name} is found`), yes, no);
+      const own = new Sections(rest, standardKeywords).first("FOUND_VAR")?.word;
+      for (const variable of [own ?? `${name}_FOUND`, `${name.toUpperCase()}_FOUND`])
+        evaluation.provide(variable, result);
+    });
+  },
+
+  pkg_check_modules({ args: [prefix] }, evaluation) {
+    forEachName(prefix, evaluation, ({ name }) => {
+      evaluation.variables.packages.add(name.replace(/_.*/, "").toLowerCase());
+      evaluation.provide(`${name}_FOUND`, either(setting(`${name}_FOUND`), yes, no));
+      for (const ending of ["VERSION", "LIBRARIES", "INCLUDE_DIRS"]) evaluation.provide(`${name}_${ending}`, unknown());
+    });
+  },
+
+  fetchcontent_makeavailable({ args, span }, evaluation) {
+    for (const { word = "whose name is unknown" } of args) {
+      if (!isUnrelatedPackage(word)) evaluation.recorder.unread(`the fetched project ${word}`, { span });
+    }
+  },
+};

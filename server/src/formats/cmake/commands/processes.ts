@@ -1,0 +1,81 @@
+import { recordCommand, type Word } from "../../../model/commandLine";
+import type { Span } from "../../../values/span";
+import { outline } from "../../../values/strings";
+import { alternatives, empty, mapForms, symbol, type Meaning, type Text } from "../../../values/text";
+import { assign, assignUnknown } from "../assign";
+import { keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
+import type { Evaluation } from "../evaluation";
+import { generate, generatedItems } from "../generatorExpressions";
+import { targetName } from "../targets";
+import { meantWords } from "../words";
+
+/** Passes over `cmake -E env NAME=value`, which only wraps the real command. */
+export function recordProcess(words: Word[], span: Span, { recorder }: Evaluation): void {
+  const isWrapped = outline(words[1]?.value ?? empty) === "-E" && outline(words[2]?.value ?? empty) === "env";
+  const start = isWrapped ? words.findIndex(({ value }, index) => index > 2 && !outline(value).includes("=")) : 0;
+  if (start > 0) recordCommand(recorder, words.slice(0, start), { span });
+  recordCommand(recorder, words.slice(Math.max(start, 0)), { span });
+}
+
+function outputOf(commands: Arg[][]): Text {
+  const programOf = (path: Text) => outline(path).replace(/.*\//s, "");
+  const [[first, option, ...more] = [], ...filters] = commands;
+  return mapForms(first?.value ?? empty, (form) => {
+    const program = programOf(form);
+    const isAlone = filters.length === 0 && more.length === 0;
+    const known: Partial<Record<string, Meaning>> = {
+      "hipconfig --rocmpath": { is: "rocm-root" },
+      "hipconfig -R": { is: "rocm-root" },
+      "hipconfig --version": { is: "version", of: "hip" },
+      "hipconfig -v": { is: "version", of: "hip" },
+    };
+    const later = filters.flatMap(([name]) => alternatives(name?.value ?? empty).map(({ value }) => programOf(value)));
+    return symbol((isAlone && known[`${program} ${option?.word}`]) || { is: "output", programs: [program, ...later] });
+  });
+}
+
+const processKeywords = keywords(`COMMAND WORKING_DIRECTORY TIMEOUT RESULT_VARIABLE RESULTS_VARIABLE OUTPUT_VARIABLE
+  ERROR_VARIABLE INPUT_FILE OUTPUT_FILE ERROR_FILE OUTPUT_QUIET ERROR_QUIET COMMAND_ECHO OUTPUT_STRIP_TRAILING_WHITESPACE
+  ERROR_STRIP_TRAILING_WHITESPACE ENCODING ECHO_OUTPUT_VARIABLE ECHO_ERROR_VARIABLE COMMAND_ERROR_IS_FATAL`);
+
+const customKeywords =
+  keywords(`OUTPUT TARGET COMMAND MAIN_DEPENDENCY DEPENDS BYPRODUCTS IMPLICIT_DEPENDS WORKING_DIRECTORY
+  COMMENT DEPFILE JOB_POOL JOB_SERVER_AWARE VERBATIM APPEND USES_TERMINAL COMMAND_EXPAND_LISTS DEPENDS_EXPLICIT_ONLY CODEGEN
+  PRE_BUILD PRE_LINK POST_BUILD SOURCES`);
+
+function customCommand({ args, span }: Call, evaluation: Evaluation): void {
+  const sections = new Sections(args, customKeywords);
+  for (const { keyword, guard, value } of sections.named("", "COMMAND")) {
+    const written = value.filter(({ word }) => word !== "ARGS" && (keyword !== "" || word !== "ALL"));
+    const expands = sections.has("COMMAND_EXPAND_LISTS") === true;
+    const items = expands ? generatedItems(written) : written;
+    const words = meantWords(items, "argument-list").map((word) => ({ ...word, value: generate(word.value) }));
+    evaluation.flow.when(guard, () => recordProcess(words, span, evaluation));
+  }
+}
+
+export const processCommands: Commands = {
+  execute_process({ args, span }, evaluation) {
+    const sections = new Sections(args, processKeywords);
+    const commands = sections.named("COMMAND").map(({ value }) => value);
+    // A compiler that runs while configuring is being probed, so what it is given says nothing of the build.
+    for (const command of commands) {
+      const words = meantWords(command, "argument-list").filter(
+        ({ value }) => !/^(--offload-arch|-mcpu|-march)/.test(outline(value)),
+      );
+      recordProcess(words, span, evaluation);
+    }
+    assignUnknown(sections.values("RESULT_VARIABLE", "RESULTS_VARIABLE", "ERROR_VARIABLE"), span, evaluation);
+    assign(sections.first("OUTPUT_VARIABLE"), outputOf(commands), span, evaluation);
+  },
+
+  add_custom_command: customCommand,
+
+  add_custom_target(call, evaluation) {
+    const [[target], args] = take(call.args, 1);
+    evaluation.forEachForm(target?.value ?? empty, (form) =>
+      evaluation.targets.define(targetName(form), evaluation.flow.guard),
+    );
+    customCommand({ ...call, args }, evaluation);
+  },
+};

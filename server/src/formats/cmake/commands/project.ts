@@ -1,0 +1,123 @@
+import { basename, join } from "node:path";
+import { compareVersions, isVersion } from "../../../catalog/version";
+import { recordUse } from "../../../model/uses";
+import { asString, outline, slice, spanOf } from "../../../values/strings";
+import { concat, empty, literal, unknown } from "../../../values/text";
+import { keywords, Sections, take, type Arg, type Commands } from "../call";
+import { pathText, type Evaluation } from "../evaluation";
+import { findModule, runFile } from "../scripts";
+import { targetName } from "../targets";
+import { bound } from "../variables";
+import { isHarmlessModule, isUnrelatedPackage } from "./harmless";
+import { declareOption } from "./variables";
+
+function enableLanguages(languages: Arg[], evaluation: Evaluation): void {
+  for (const { word, guard, written } of languages) {
+    if (word !== "HIP") continue;
+    recordUse(
+      evaluation.recorder,
+      { component: "hip-lang", how: "language", name: "HIP" },
+      { span: written.span, guard },
+    );
+  }
+}
+
+/** CMake reads the toolchain file at the first project(). */
+function runToolchain(evaluation: Evaluation): void {
+  evaluation.forEachForm(evaluation.read("CMAKE_TOOLCHAIN_FILE"), (form) => {
+    const path = evaluation.projectPath(form);
+    const file = path && evaluation.files.read(path);
+    if (file) runFile(file, evaluation);
+  });
+}
+
+const projectKeywords = keywords("VERSION COMPAT_VERSION SPDX_LICENSE DESCRIPTION HOMEPAGE_URL LANGUAGES");
+
+export const projectCommands: Commands = {
+  cmake_minimum_required({ args: [, number], span }, evaluation) {
+    const [version = "", newest = version] = number?.word?.split("...") ?? [];
+    if (!number || !isVersion(version) || !isVersion(newest)) return;
+    const { recorder, flow } = evaluation;
+    const known = recorder.unit.cmakeMinimum;
+    evaluation.policies = newest;
+    // A part of the project that asks for a newer CMake has taken care of what it needs.
+    if (known ? compareVersions(version, known.version) > 0 : flow.guard === true) {
+      recorder.unit.cmakeMinimum = {
+        ...recorder.fact({ span: spanOf(slice(number.value, 0, version.length)) ?? span }),
+        version,
+      };
+    }
+  },
+
+  project({ args, span }, evaluation) {
+    const { variables, recorder } = evaluation;
+    const [[name], rest] = take(args, 1);
+    const sections = new Sections(rest, projectKeywords, (keyword) => (keyword === "LANGUAGES" ? Infinity : 1));
+    const isTop = variables.directoryScope.parent === undefined;
+    const version = sections.first("VERSION")?.value ?? empty;
+    const parts = asString(version)?.split(".");
+    if (!evaluation.hasProject) {
+      evaluation.hasProject = true;
+      Object.assign(recorder.unit, { name: name?.word ?? recorder.unit.name, span });
+      variables.cache.set("CMAKE_PROJECT_NAME", bound(name?.value ?? unknown()));
+      runToolchain(evaluation);
+    }
+    evaluation.provide("PROJECT_NAME", name?.value ?? unknown());
+    for (const prefix of ["PROJECT", name?.word ?? "PROJECT"]) {
+      evaluation.provide(`${prefix}_SOURCE_DIR`, pathText(evaluation.directory));
+      evaluation.provide(`${prefix}_BINARY_DIR`, variables.lookUp("CMAKE_CURRENT_BINARY_DIR").value);
+      evaluation.provide(`${prefix}_IS_TOP_LEVEL`, literal(isTop ? "ON" : "OFF"));
+      if (version.length === 0) continue;
+      evaluation.provide(`${prefix}_VERSION`, version);
+      ["MAJOR", "MINOR", "PATCH"].forEach((part, index) => {
+        evaluation.provide(`${prefix}_VERSION_${part}`, parts ? literal(parts[index] ?? "") : unknown());
+      });
+    }
+    enableLanguages(sections.values("", "LANGUAGES"), evaluation);
+  },
+
+  enable_language: ({ args }, evaluation) => enableLanguages(args, evaluation),
+
+  check_language({ args: [language] }, { variables }) {
+    if (language?.word) variables.cache.set(`CMAKE_${language.word}_COMPILER`, bound(unknown()));
+  },
+
+  include({ args, span }, evaluation) {
+    const [[target], options] = take(args, 1);
+    const result = options.findIndex(({ word }) => word === "RESULT_VARIABLE");
+    if (result >= 0) evaluation.provide(options[result + 1]?.word ?? "", unknown());
+    evaluation.forEachForm(target?.value ?? empty, (form) => {
+      const name = targetName(form);
+      const path = evaluation.projectPath(form);
+      const module = /^[^/]+$/.test(name) && !name.endsWith(".cmake") ? findModule(name, evaluation) : undefined;
+      const file = module ?? (path === undefined ? undefined : evaluation.files.read(path));
+      if (file) runFile(file, evaluation);
+      else if (name === "CTest") declareOption("BUILD_TESTING", true, evaluation);
+      else if (!isHarmlessModule(name) && !isUnrelatedPackage(name.replace(/^Find/, ""))) {
+        evaluation.recorder.unread(`the include ${basename(name)}`, { span });
+      }
+    });
+  },
+
+  add_subdirectory({ args, span }, evaluation) {
+    const { variables, files, recorder, directory, policies } = evaluation;
+    evaluation.forEachForm(take(args, 1)[0][0]?.value ?? empty, (form) => {
+      const path = evaluation.projectPath(form);
+      const file = path && files.read(join(path, "CMakeLists.txt"));
+      if (!file) return recorder.unread(`the subdirectory ${basename(targetName(form))}`, { span });
+      const outer = variables.directoryScope;
+      variables.inNewScope(() => {
+        [evaluation.directory, variables.directoryScope] = [path, variables.scope];
+        const build = concat(
+          variables.lookUp("CMAKE_CURRENT_BINARY_DIR").value,
+          literal(`/${basename(outline(form))}`),
+        );
+        evaluation.provide("CMAKE_CURRENT_SOURCE_DIR", pathText(path));
+        evaluation.provide("CMAKE_CURRENT_BINARY_DIR", args.length > 1 ? unknown() : build);
+        runFile(file, evaluation);
+      });
+      Object.assign(evaluation, { directory, policies });
+      variables.directoryScope = outer;
+    });
+  },
+};

@@ -1,0 +1,161 @@
+import { mentionsTargets, recordPossibleGpus } from "../../../model/gpuLists";
+import type { Splitter } from "../../../model/model";
+import { recordSetting } from "../../../model/settings";
+import { append } from "../../../values/lists";
+import type { Span } from "../../../values/span";
+import { exactSpanOf } from "../../../values/strings";
+import { concat, empty, narrow, unknown, type Text } from "../../../values/text";
+import { assign, assignUnknown } from "../assign";
+import { byWrittenArgument, keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
+import type { Evaluation } from "../evaluation";
+import { generate } from "../generatorExpressions";
+import { listOf, semicolon } from "../lists";
+import { targetName } from "../targets";
+import { bound } from "../variables";
+import { recordOptions } from "../words";
+import { addLinks } from "./links";
+import { optionProperties } from "./options";
+import { setInCache } from "./variables";
+
+/** What holds a property. `kind` is TARGET, SOURCE, GLOBAL and so on. */
+interface Owner {
+  kind: string;
+  name: string;
+}
+
+interface Property {
+  name: Arg;
+  items: Arg[];
+  span: Span;
+  mode?: "APPEND" | "APPEND_STRING";
+  splitBy?: Splitter;
+}
+
+function forEachOwner(kind: string, names: Arg[], evaluation: Evaluation, use: (owner: Owner) => void): void {
+  if (kind === "GLOBAL") return use({ kind, name: "" });
+  if (kind === "DIRECTORY" && names.length === 0) return use({ kind, name: evaluation.directory });
+  for (const { guard, value } of names) {
+    evaluation.flow.when(guard, () =>
+      evaluation.forEachForm(value, (form) => {
+        const path = kind === "SOURCE" || kind === "DIRECTORY" ? evaluation.projectPath(form) : undefined;
+        use({ kind, name: path ?? targetName(form) });
+      }),
+    );
+  }
+}
+
+/** What the project has put in a property; unknown where it has put nothing. */
+function currentValue({ kind, name }: Owner, property: string, evaluation: Evaluation): Text {
+  return narrow(evaluation.properties.get(`${kind} ${name} ${property}`).value, evaluation.flow.guard);
+}
+
+function store(owner: Owner, name: string, { items, mode }: Property, evaluation: Evaluation): void {
+  const key = `${owner.kind} ${owner.name} ${name}`;
+  const old = mode && evaluation.properties.has(key) ? currentValue(owner, name, evaluation) : empty;
+  const value = mode === "APPEND_STRING" ? concat(old, listOf(items)) : append(old, items, semicolon);
+  evaluation.properties.set(key, bound(value));
+}
+
+function setProperty(owner: Owner, property: Property, evaluation: Evaluation): void {
+  const { recorder, targets } = evaluation;
+  const { items, span, splitBy } = property;
+  const name = property.name.word;
+  if (!name) return;
+  store(owner, name, property, evaluation);
+  const value = generate(listOf(items));
+  if (owner.kind === "CACHE" && name === "VALUE") return setInCache({ name: owner.name }, value, span, evaluation);
+  if (!["TARGET", "SOURCE", "DIRECTORY"].includes(owner.kind))
+    return recordPossibleGpus(recorder, name, value, { span });
+  if (name === "LANGUAGE" && owner.name.includes("…")) targets.unsureOfLanguages.add(evaluation.directory);
+
+  const option = optionProperties.get(name.replace(/^INTERFACE_(SYSTEM_)?/, ""));
+  const artifact = owner.name;
+  if (option) recordOptions(recorder, items, { phase: option.phase, artifact }, span, option.prefix);
+  else if (name.endsWith("LINK_LIBRARIES"))
+    addLinks(artifact, items, name.startsWith("INTERFACE") ? "interface" : "private", span, evaluation);
+  else
+    recordSetting(
+      recorder,
+      { name, nameSpan: exactSpanOf(property.name.value), value, scope: "property", artifact, splitBy },
+      { span },
+    );
+}
+
+/** Names and values in turn. A list of GPUs left unquoted spills over into the next pairs, and is put together again. */
+function pairsOf(args: Arg[], span: Span): Property[] {
+  const pairs: Property[] = [];
+  for (let rest = args; rest.length > 1;) {
+    const [[name], after] = take(rest, 1);
+    const [group = []] = byWrittenArgument(after);
+    if (!name || !group[0]) break;
+    const isList =
+      !group[0].written.quoted &&
+      group[0].written !== name.written &&
+      (name.word === "HIP_ARCHITECTURES" || mentionsTargets(group[0].whole));
+    if (isList) {
+      const end = after.findIndex(({ word }, index) => index >= group.length && !word?.startsWith("gfx"));
+      const items = after.slice(0, end < 0 ? undefined : end);
+      const written = { ...group[0].written.span, end: items.at(-1)?.written.span.end ?? span.end };
+      pairs.push({ name, items, span: written, splitBy: "argument-list" });
+      rest = after.slice(items.length);
+    } else {
+      const [[value], later] = take(after, 1);
+      pairs.push({ name, items: value ? [value] : [], span });
+      rest = later;
+    }
+  }
+  return pairs;
+}
+
+const pairKeywords = keywords("PROPERTIES DIRECTORY TARGET_DIRECTORY");
+
+function settingPairs(kind: string) {
+  return ({ args, span }: Call, evaluation: Evaluation) => {
+    const sections = new Sections(args, pairKeywords);
+    const pairs = pairsOf(sections.values("PROPERTIES"), span);
+    forEachOwner(kind, sections.values(""), evaluation, (owner) => {
+      for (const pair of pairs) evaluation.flow.when(pair.name.guard, () => setProperty(owner, pair, evaluation));
+    });
+  };
+}
+
+/** CMake fills these from other commands too, so what was set under their name is not all that they hold. */
+const builtIn = /^(INTERFACE_|COMPILE_|LINK_|INCLUDE_|SOURCES$)/;
+
+function propertyValue(owner: Owner, property: string | undefined, evaluation: Evaluation): Text {
+  return !property || builtIn.test(property) ? unknown() : currentValue(owner, property, evaluation);
+}
+
+const setKeywords = keywords("APPEND APPEND_STRING DIRECTORY TARGET_DIRECTORY");
+
+export const propertyCommands: Commands = {
+  set_target_properties: settingPairs("TARGET"),
+  set_source_files_properties: settingPairs("SOURCE"),
+  set_directory_properties: settingPairs("DIRECTORY"),
+
+  set_property({ args: [kind, ...args], span }, evaluation) {
+    const at = args.findIndex(({ word }) => word === "PROPERTY");
+    const [[name], items] = take(args.slice(at + 1), 1);
+    if (!kind?.word || at < 0 || !name) return;
+    const sections = new Sections(args.slice(0, at), setKeywords);
+    const mode = (["APPEND", "APPEND_STRING"] as const).find((each) => sections.has(each) !== false);
+    forEachOwner(kind.word, sections.values(""), evaluation, (owner) =>
+      setProperty(owner, { name, items, span, mode }, evaluation),
+    );
+  },
+
+  get_property({ args: [target, kind, ...args], span }, evaluation) {
+    assignUnknown([target], span, evaluation);
+    if (!kind?.word || args.at(-2)?.word !== "PROPERTY") return;
+    forEachOwner(kind.word, args.slice(0, -2).slice(0, 1), evaluation, (owner) => {
+      assign(target, propertyValue(owner, args.at(-1)?.word, evaluation), span, evaluation);
+    });
+  },
+
+  get_target_property({ args, span }, evaluation) {
+    const [[target, owner, property]] = take(args, 3);
+    forEachOwner("TARGET", owner ? [{ ...owner, guard: true }] : [], evaluation, (each) => {
+      assign(target, propertyValue(each, property?.word, evaluation), span, evaluation);
+    });
+  },
+};

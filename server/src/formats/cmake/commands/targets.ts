@@ -1,0 +1,89 @@
+import type { Artifact } from "../../../model/model";
+import { and, type Guard } from "../../../values/guard";
+import type { Span } from "../../../values/span";
+import { outline, spanOf } from "../../../values/strings";
+import { alternatives, empty, somePiece } from "../../../values/text";
+import { keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
+import type { Evaluation } from "../evaluation";
+import { generatedItems } from "../generatorExpressions";
+import { targetName } from "../targets";
+import { recordOptions } from "../words";
+import { addLinks, forEachTarget } from "./links";
+import { inheritOptions } from "./options";
+
+const kinds = new Map<string, Artifact["kind"]>([
+  ["IMPORTED", "imported"],
+  ["ALIAS", "alias"],
+  ["INTERFACE", "interface"],
+  ["OBJECT", "object"],
+  ["STATIC", "static"],
+  ["SHARED", "shared"],
+  ["MODULE", "shared"],
+]);
+const findHipOptions = ["HIPCC_OPTIONS", "CLANG_OPTIONS", "HCC_OPTIONS"];
+const targetKeywords = keywords(`${[...kinds.keys(), ...findHipOptions].join(" ")} UNKNOWN GLOBAL EXCLUDE_FROM_ALL WIN32
+  MACOSX_BUNDLE NVCC_OPTIONS`);
+const sourceKeywords = keywords("PRIVATE PUBLIC INTERFACE FILE_SET");
+
+function addSources(artifact: Artifact, args: Arg[], span: Span, evaluation: Evaluation): void {
+  const { targets, flow, directory } = evaluation;
+  const namesObjects = ({ value }: Arg) =>
+    somePiece(value, (piece) => piece.kind === "literal" && piece.text.includes("TARGET_OBJECTS:"));
+  addLinks(artifact.name, args.filter(namesObjects), "private", span, evaluation);
+  for (const item of generatedItems(args.filter((arg) => !namesObjects(arg)))) {
+    for (const { guard, value } of alternatives(item.value)) {
+      targets.sources.push({
+        artifact,
+        directory,
+        name: outline(value),
+        path: evaluation.projectPath(value),
+        span: spanOf(value) ?? item.written.span,
+        guard: and(flow.guard, and(item.guard, guard)),
+      });
+    }
+  }
+}
+
+function addTarget({ name: command, args, span }: Call, evaluation: Evaluation): void {
+  const { recorder, targets, targetLists } = evaluation;
+  const [[target], rest] = take(args, 1);
+  const sections = new Sections(rest, targetKeywords, (keyword) => (keyword.endsWith("_OPTIONS") ? Infinity : 0));
+  const fallback: Artifact["kind"] = command.endsWith("executable") ? "executable" : "library";
+  const options = [...kinds].map(([keyword, value]): { guard: Guard; value: Artifact["kind"] } => ({
+    guard: sections.has(keyword),
+    value,
+  }));
+  evaluation.forEachForm(target?.value ?? empty, (form) => {
+    evaluation.forEachOption([...options, { guard: true, value: fallback }], (kind) => {
+      const artifact: Artifact = { ...recorder.fact({ span }), name: targetName(form), kind, sources: [], links: [] };
+      recorder.unit.artifacts.push(artifact);
+      targets.define(artifact.name, artifact.guard, artifact);
+      if (kind === "alias") return addLinks(artifact.name, sections.values(""), "public", span, evaluation);
+      if (kind === "imported" || kind === "interface") return;
+      addSources(artifact, sections.values(""), span, evaluation);
+      inheritOptions(artifact.name, evaluation);
+      recordOptions(
+        recorder,
+        sections.values(...findHipOptions),
+        { phase: "both", language: "HIP", artifact: artifact.name },
+        span,
+      );
+      targetLists.use("CMAKE_HIP_ARCHITECTURES");
+    });
+  });
+}
+
+export const targetCommands: Commands = {
+  add_executable: addTarget,
+  add_library: addTarget,
+  hip_add_executable: addTarget,
+  hip_add_library: addTarget,
+
+  target_sources(call, evaluation) {
+    forEachTarget(call, evaluation, (name, args) => {
+      const sources = new Sections(args, sourceKeywords).values("PRIVATE", "PUBLIC");
+      for (const artifact of evaluation.targets.named(name, evaluation.flow.guard))
+        addSources(artifact, sources, call.span, evaluation);
+    });
+  },
+};

@@ -1,0 +1,93 @@
+import { dirname } from "node:path";
+import { implies, isExact } from "../../values/guard";
+import { asString } from "../../values/strings";
+import { empty, literal, unknown, type Text } from "../../values/text";
+import { take, type Call } from "./call";
+import { pathText, type Definition, type Evaluation } from "./evaluation";
+import { expand } from "./expand";
+import { listOf } from "./lists";
+import { isOpenEnded } from "./symbols";
+import type { Statement } from "./syntax/script";
+import { absent } from "./variables";
+
+export function define(statement: Statement, evaluation: Evaluation): void {
+  const { definitions, flow, substitutions } = evaluation;
+  const [name, ...parameters] = expand(statement, evaluation).map(({ word }) => word ?? "");
+  if (!name) return;
+  const key = name.toLowerCase();
+  const earlier = definitions.get(key) ?? [];
+  if (earlier[0]?.value.statement === statement && !substitutions) return;
+  if (earlier.length > 0) definitions.set(`_${key}`, earlier);
+  const definition: Definition = { statement, parameters, substitutions, called: false, running: [] };
+  // Where its own condition does not hold, an earlier definition still does.
+  const others = isExact(flow.guard) ? earlier.filter(({ guard }) => !implies(guard, flow.guard)) : [];
+  definitions.set(key, [{ guard: flow.guard, value: definition }, ...others.slice(0, 3)]);
+}
+
+const numberedArguments = 10;
+
+/** The variables through which a body sees its arguments. */
+function bindingsOf({ parameters }: Definition, { args }: Pick<Call, "args">): Map<string, Text> {
+  const [numbered] = take(args, Math.max(parameters.length, numberedArguments));
+  const isOpen = args.some(({ value, written }) => !written.quoted && isOpenEnded(value));
+  const isCounted = !isOpen && args.every(({ guard }) => guard === true);
+  const bindings = new Map<string, Text>([
+    ["ARGC", isCounted ? literal(String(args.length)) : unknown()],
+    ["ARGV", listOf(args)],
+    ["ARGN", listOf(take(args, parameters.length)[1])],
+  ]);
+  (isCounted ? args : numbered).forEach((arg, index) => bindings.set(`ARGV${index}`, arg?.value ?? empty));
+  for (let index = numbered.length; isOpen && index < numberedArguments; index++)
+    bindings.set(`ARGV${index}`, unknown());
+  parameters.forEach((name, index) => bindings.set(name, numbered[index]?.value ?? unknown()));
+  return bindings;
+}
+
+function runBody(definition: Definition, bindings: Map<string, Text>, evaluation: Evaluation): void {
+  const { statement, substitutions } = definition;
+  const { variables, flow } = evaluation;
+  const outer = evaluation.substitutions;
+  if (statement.name === "macro") {
+    // A macro's arguments become part of its text, where CMake would expand them once more.
+    for (const [name, value] of bindings)
+      if (/\\[^;]|\$\w*\{/.test(asString(value) ?? "")) bindings.set(name, unknown());
+    evaluation.substitutions = new Map([...bindings, ...(substitutions ?? [])]);
+    evaluation.run(statement.body);
+  } else {
+    evaluation.substitutions = substitutions;
+    variables.inNewScope(() => {
+      for (let index = 0; index < numberedArguments; index++) {
+        if (variables.isUntouched(`ARGV${index}`)) variables.scope.set(`ARGV${index}`, absent);
+      }
+      for (const [name, value] of bindings) evaluation.provide(name, value);
+      evaluation.provide("CMAKE_CURRENT_FUNCTION_LIST_DIR", pathText(dirname(statement.span.file)));
+      evaluation.run(statement.body);
+    });
+    flow.resume("return");
+  }
+  evaluation.substitutions = outer;
+}
+
+/** False where the call is not followed: a recursion that depends on what we do not know would never end. */
+export function callDefinition(definition: Definition, call: Call, evaluation: Evaluation): boolean {
+  const { running } = definition;
+  const { guard } = evaluation.flow;
+  if (running.length > 0 && (!isExact(guard) || new Set([...running, guard]).size > 2)) return false;
+  definition.called = true;
+  running.push(guard);
+  runBody(definition, bindingsOf(definition, call), evaluation);
+  running.pop();
+  return true;
+}
+
+/** Runs a definition that nothing calls, with unknown arguments, so that its own mistakes are still found. */
+export function runUncalled(definition: Definition, evaluation: Evaluation): void {
+  const { flow, variables } = evaluation;
+  const numbered = Array.from({ length: numberedArguments }, (_, index) => `ARGV${index}`);
+  const names = [...definition.parameters, ...numbered, "ARGC", "ARGV", "ARGN"];
+  definition.called = true;
+  flow.when(flow.undecidable(), () => {
+    variables.inNewScope(() => runBody(definition, new Map(names.map((name) => [name, unknown()])), evaluation));
+    for (const exit of ["return", "break", "continue"] as const) flow.resume(exit);
+  });
+}

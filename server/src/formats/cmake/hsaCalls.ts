@@ -1,0 +1,38 @@
+import { perFile } from "../../languages/source";
+
+const token =
+  /\/\/[^\n]*|\/\*[^]*?(?:\*\/|(?![^]))|R"(\w*)\([^]*?(?:\)\1"|(?![^]))|"(?:[^"\\\n]|\\[^]){0,4000}"|'(?:[^'\\\n]|\\.){1,4}'|^[ \t]*#[ \t]*(\w+)((?:\\\n|[^\n]){0,4000})|\w+/gm;
+const runtimeFunction =
+  /^hsa_(init|shut_down|status_string|(iterate|system|agent|signal|queue|memory|region|executable|code|isa|cache|wavefront|amd)_\w+)$/;
+
+/**
+ * The first call of the HSA runtime in a C or C++ source that surely gets compiled and needs the library at link time.
+ * A file that loads functions by itself, or defines them, has none.
+ */
+export const firstHsaCall = perFile(({ text }): { name: string; start: number; end: number } | undefined => {
+  if (!text.includes("hsa_") || !/#\s*include\s*[<"](hsa\/)?hsa\w*\.h/.test(text)) return undefined;
+  const calls: { name: string; start: number; end: number }[] = [];
+  const own = new Set<string>();
+  let [conditionals, previous] = [0, { word: "", end: 0 }];
+  for (const { 0: word, 2: directive, 3: operands = "", index } of text.matchAll(token)) {
+    const end = index + word.length;
+    if (directive?.startsWith("if")) conditionals++;
+    else if (directive === "endif") conditionals--;
+    else if (directive === "define") own.add(/\w+/.exec(operands)?.[0] ?? "");
+    else if (/^(dlopen|dlsym|GetProcAddress)$/.test(word)) return undefined;
+    else if (runtimeFunction.test(word) && !word.endsWith("_t") && /^\s*\(/.test(text.slice(end, end + 20))) {
+      const between = text.slice(previous.end, index).trim();
+      const isDeclared = /^\**$/.test(between) && /^(?!(return|else|do)$)\w+$/.test(previous.word);
+      if (isDeclared) own.add(word);
+      else if (
+        conditionals === 0 &&
+        !/(\.|->|\w::)$/.test(previous.word.slice(-1) + between) &&
+        !/^(decltype|sizeof)$/.test(previous.word)
+      ) {
+        calls.push({ name: word, start: index, end });
+      }
+    }
+    previous = { word, end };
+  }
+  return calls.find(({ name }) => !own.has(name));
+});

@@ -1,0 +1,46 @@
+import { recordPossibleGpus } from "../../model/gpuLists";
+import { either, unknown } from "../../values/text";
+import { blocks } from "./blocks";
+import type { Call } from "./call";
+import { commands } from "./commands";
+import { isHarmless } from "./commands/harmless";
+import type { Evaluation } from "./evaluation";
+import { expand } from "./expand";
+import { callDefinition } from "./functions";
+import { listOf } from "./lists";
+import type { Statement } from "./syntax/script";
+
+/** Any word among the arguments of a command that we do not know may name a variable that it sets. */
+function forgetResults({ args, span }: Call, evaluation: Evaluation): void {
+  const { variables, flow, recorder } = evaluation;
+  for (const { word } of args) {
+    if (!word || !/^(?!gfx)[A-Za-z_]\w*$/.test(word)) continue;
+    recorder.unit.reads.add(word);
+    const [isSet, old] = [flow.undecidable(), variables.lookUp(word)];
+    if (variables.isUntouched(word)) variables.scope.set(word, { value: unknown(span), defined: isSet });
+    else evaluation.provide(word, either(isSet, unknown(span), old.value));
+  }
+}
+
+export function execute(statement: Statement, evaluation: Evaluation): void {
+  const { name, span } = statement;
+  const { budget, recorder, definitions } = evaluation;
+  budget.step(span);
+  const block = blocks.get(name);
+  if (block) return block(statement, evaluation);
+
+  const call = { name, args: expand(statement, evaluation), span, statement };
+  const defined = definitions.get(name);
+  // A project that replaces a command reaches the original with an underscore.
+  const builtIn = commands.get(name) ?? (name.startsWith("_") ? commands.get(name.slice(1)) : undefined);
+  if (defined) {
+    let isFollowed = true;
+    evaluation.forEachOption(defined, (each) => (isFollowed = callDefinition(each, call, evaluation) && isFollowed));
+    if (!isFollowed) forgetResults(call, evaluation);
+  } else if (builtIn) builtIn(call, evaluation);
+  else if (!isHarmless(name, "variables")) {
+    recordPossibleGpus(recorder, name, listOf(call.args), { span });
+    forgetResults(call, evaluation);
+    if (!isHarmless(name, "targets")) recorder.unread(`the command ${name}`, { span });
+  }
+}

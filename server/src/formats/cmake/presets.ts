@@ -1,0 +1,149 @@
+import { dirname, resolve } from "node:path";
+import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
+import { findVariable } from "../../catalog/variables";
+import { perFile, spanIn, written, type SourceFile } from "../../languages/source";
+import { mentionsTargets } from "../../model/gpuLists";
+import { equals, setting } from "../../values/conditions";
+import { and, anyOf, type Guard } from "../../values/guard";
+import { limits } from "../../values/limits";
+import type { Span } from "../../values/span";
+import { concatAll, literal, unknown, type Text } from "../../values/text";
+import { recordAssignment } from "./assign";
+import { pathText, type Evaluation } from "./evaluation";
+import { bound, eitherBinding } from "./variables";
+
+export const presetFiles = ["CMakePresets.json", "CMakeUserPresets.json"];
+
+/** A cache or environment variable as a preset writes it. Without a value, it takes back an inherited one. */
+interface Entry {
+  name: string;
+  store: "cache" | "environment";
+  nameSpan?: Span;
+  span: Span;
+  file: SourceFile;
+  value?: Node;
+}
+
+interface Preset {
+  hidden: boolean;
+  inherits: string[];
+  entries: Entry[];
+}
+
+/** The parser recurses, so text that nests deeply is not given to it. */
+function nestsTooDeeply(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
+    depth = "[{".includes(bracket) ? depth + 1 : Math.max(depth - 1, 0);
+    if (depth > limits.nesting) return true;
+  }
+  return false;
+}
+
+const treeOf = perFile(({ text }) => (nestsTooDeeply(text) ? undefined : parseTree(text)));
+const member = (node: Node | undefined, name: string) => node && findNodeAtLocation(node, [name]);
+const strings = (node?: Node) =>
+  (node?.children ?? [node]).flatMap((each) => (each?.type === "string" ? String(each.value) : []));
+
+function presetOf(node: Node, file: SourceFile): Preset {
+  const spanOf = ({ offset, length }: Node, inset = 0) =>
+    spanIn(file, { start: offset + inset, end: offset + length - inset });
+  const entriesIn = (field: string, store: Entry["store"]) =>
+    (member(node, field)?.children ?? []).flatMap((property): Entry[] => {
+      const [key, given] = property.children ?? [];
+      const value = member(given, "value") ?? given;
+      if (!key || !value) return [];
+      const isText = value.type === "string" || value.type === "boolean";
+      const place = { nameSpan: spanOf(key, 1), span: spanOf(property), file };
+      return [{ name: String(key.value), store, ...place, value: isText ? value : undefined }];
+    });
+  const entries = [...entriesIn("cacheVariables", "cache"), ...entriesIn("environment", "environment")];
+  const toolchain = member(node, "toolchainFile");
+  if (toolchain)
+    entries.push({ name: "CMAKE_TOOLCHAIN_FILE", store: "cache", span: spanOf(toolchain), file, value: toolchain });
+  return { hidden: member(node, "hidden")?.value === true, inherits: strings(member(node, "inherits")), entries };
+}
+
+function presetsIn(paths: string[], { files }: Evaluation): Map<string, Preset> {
+  const presets = new Map<string, Preset>();
+  const queue = new Set(paths);
+  for (const path of queue) {
+    const file = files.read(path);
+    const tree = file && treeOf(file);
+    if (!tree) continue;
+    for (const included of strings(member(tree, "include"))) queue.add(resolve(dirname(path), included));
+    for (const node of member(tree, "configurePresets")?.children ?? []) {
+      for (const name of strings(member(node, "name"))) presets.set(name, presetOf(node, file));
+    }
+  }
+  return presets;
+}
+
+/** A preset's own entries win, then those of its earlier parents. */
+function entriesOf(name: string, presets: Map<string, Preset>, { budget }: Evaluation): Entry[] {
+  const [entries, seen] = [new Map<string, Entry>(), new Set<string>()];
+  for (const pending = [name]; pending.length > 0; budget.step()) {
+    const next = pending.pop() ?? "";
+    const preset = seen.has(next) ? undefined : presets.get(next);
+    seen.add(next);
+    for (const entry of preset?.entries ?? []) {
+      const key = `${entry.store} ${entry.name}`;
+      if (!entries.has(key)) entries.set(key, entry);
+    }
+    pending.push(...(preset?.inherits.toReversed() ?? []));
+  }
+  return [...entries.values()];
+}
+
+function valueOf(node: Node, file: SourceFile, { variables, directory }: Evaluation): Text {
+  if (node.type === "boolean") return literal(node.value ? "TRUE" : "FALSE");
+  const [start, end] = [node.offset + 1, node.offset + node.length - 1];
+  if (file.text[end] !== '"') return unknown();
+  const parts: Text[] = [];
+  let done = start;
+  for (const { 0: token, 1: space, 2: name = "", index } of file.text
+    .slice(start, end)
+    .matchAll(/\\.|\$(\w*)\{([^{}]*)\}/g)) {
+    parts.push(written(file, done, start + index));
+    done = start + index + token.length;
+    if (space === undefined) parts.push(/["\\/]/.test(token.charAt(1)) ? written(file, done - 1, done) : unknown());
+    else if (space.endsWith("env")) parts.push(variables.environment.get(name).value);
+    else
+      parts.push(
+        name === "sourceDir" ? pathText(directory) : name === "fileDir" ? pathText(dirname(file.path)) : unknown(),
+      );
+  }
+  return concatAll([...parts, written(file, done, end)]);
+}
+
+/** Records what the configure presets set. A build uses at most one, so each holds under a guard of its own. */
+export function applyPresets(paths: string[], evaluation: Evaluation): void {
+  const { variables } = evaluation;
+  const presets = presetsIn(paths, evaluation);
+  const users = new Map<Entry, string[]>();
+  for (const name of presets.keys()) {
+    for (const entry of entriesOf(name, presets, evaluation)) users.set(entry, [...(users.get(entry) ?? []), name]);
+  }
+  const entries = [...users.keys()].sort((a, b) => Number(a.store === "cache") - Number(b.store === "cache"));
+  for (const entry of entries) {
+    if (!entry.value) continue;
+    const { name, nameSpan, span, store } = entry;
+    const value = valueOf(entry.value, entry.file, evaluation);
+    const names = users.get(entry) ?? [];
+    const visible = names.filter((each) => !presets.get(each)?.hidden);
+    let guard: Guard = anyOf((visible.length > 0 ? visible : names).map((each) => equals("preset", each)));
+    // Where presets offer a choice of GPUs, nobody expects every one of them to suit their ROCm.
+    if (mentionsTargets(value) && entries.some((other) => other !== entry && other.name === name)) {
+      guard = and(guard, setting("a preset for other GPUs is chosen", false));
+    }
+    recordAssignment(
+      { name, nameSpan, value, scope: store === "cache" ? "preset" : store },
+      { span, guard },
+      evaluation,
+    );
+    // Every option is followed both ways in any case, so only what ROCm's rules look at is carried into the project.
+    if (mentionsTargets(value) || name === "CMAKE_TOOLCHAIN_FILE" || (store === "environment" && findVariable(name))) {
+      variables[store].set(name, eitherBinding(guard, bound(value), variables[store].get(name)));
+    }
+  }
+}

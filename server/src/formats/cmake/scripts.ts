@@ -1,0 +1,38 @@
+import { dirname, join } from "node:path";
+import type { SourceFile } from "../../languages/source";
+import { asString } from "../../values/strings";
+import { alternatives } from "../../values/text";
+import { pathText, type Evaluation } from "./evaluation";
+import { itemsOf } from "./lists";
+import { scriptOf } from "./syntax/script";
+
+/** Runs a file in the current scope. A file that includes itself is not followed round. */
+export function runFile(file: SourceFile, evaluation: Evaluation): void {
+  const { openFiles, variables, flow, recorder, substitutions, condition } = evaluation;
+  if (openFiles.includes(file.path)) return;
+  const { statements, damage } = scriptOf(file);
+  if (damage) recorder.unread("the unfinished text", { span: damage });
+  evaluation.readsMatches ||= file.text.includes("CMAKE_MATCH_");
+  const restorers = ["CMAKE_CURRENT_LIST_FILE", "CMAKE_CURRENT_LIST_DIR"].map((name) => variables.scope.keep(name));
+  evaluation.provide("CMAKE_CURRENT_LIST_FILE", pathText(file.path));
+  evaluation.provide("CMAKE_CURRENT_LIST_DIR", pathText(dirname(file.path)));
+  Object.assign(evaluation, { substitutions: undefined, condition: undefined });
+  openFiles.push(file.path);
+  evaluation.run(statements);
+  for (const exit of ["return", "break", "continue"] as const) flow.resume(exit);
+  openFiles.pop();
+  Object.assign(evaluation, { substitutions, condition });
+  for (const restore of restorers) restore();
+}
+
+/** The project's own module of this name, through CMAKE_MODULE_PATH. */
+export function findModule(name: string, evaluation: Evaluation): SourceFile | undefined {
+  for (const item of itemsOf(evaluation.read("CMAKE_MODULE_PATH"))) {
+    for (const { value } of alternatives(item.value)) {
+      const directory = asString(value) && evaluation.projectPath(value);
+      const file = directory && evaluation.files.read(join(directory, `${name}.cmake`));
+      if (file) return file;
+    }
+  }
+  return undefined;
+}

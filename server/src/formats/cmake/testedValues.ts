@@ -1,0 +1,65 @@
+import { recordGpus } from "../../model/gpuLists";
+import type { VersionComparison } from "../../model/model";
+import { isRocmTest } from "../../model/versions";
+import { testsOf, type Guard } from "../../values/guard";
+import type { Span } from "../../values/span";
+import { asString, meaningOf } from "../../values/strings";
+import { alternatives, type Plain, type Text } from "../../values/text";
+import type { Operator } from "./comparisons";
+import type { Evaluation } from "./evaluation";
+import { dependsOnVersion, exampleOf } from "./versions";
+
+export interface Compared {
+  operator: Operator;
+  left: Text;
+  right: Text;
+  span: Span;
+}
+
+/** A value that something is tested against. It counts only where it is written in the test itself. */
+export function recordCompared(value: Text, consumer: string, span: Span, { recorder }: Evaluation): void {
+  const [piece] = value;
+  const isInPlace = piece?.kind === "literal" && piece.span?.file === span.file && piece.span.start >= span.start;
+  if (value.length === 1 && isInPlace && piece.text.startsWith("gfx")) {
+    recordGpus(recorder, value, { role: "compared", consumer }, { span });
+  }
+}
+
+/** An inequality between the version, or a part of it, and a number. */
+function versionTestOf(compared: Compared): (Compared & { form: Plain; number: string; guard: Guard })[] {
+  const { operator, left, right } = compared;
+  const number = asString(right) ?? asString(left);
+  if (operator.relation === "==" || !number || !/^\d+(\.\d+)*$/.test(number)) return [];
+  const found = alternatives(asString(right) ? left : right).find(({ value }) => dependsOnVersion(value));
+  return found ? [{ ...compared, form: found.value, number, guard: found.guard }] : [];
+}
+
+function isPart(text: Text, part: string): boolean {
+  return alternatives(text).some(({ value }) => {
+    const meaning = meaningOf(value);
+    return meaning?.is === "version" && meaning.part === part;
+  });
+}
+
+/** The comparisons of one condition that put some releases in the wrong order. */
+export function recordFlaws(comparisons: Compared[], { recorder, flow }: Evaluation): void {
+  const record = (flaw: VersionComparison["flaw"], version: string, span: Span, guard: Guard) =>
+    recorder.unit.comparisons.push({ ...recorder.fact({ span, guard }), flaw, version });
+  const tests = comparisons.flatMap(versionTestOf);
+  for (const { operator, form, number, span, guard } of tests) {
+    const isDotted = number.includes(".") && exampleOf(form)?.includes(".");
+    if (operator.order === "STR" || (operator.order === "" && isDotted)) record("as-strings", number, span, guard);
+  }
+
+  const [major, minor] = ["major", "minor"].map((part) => tests.find(({ form }) => isPart(form, part)));
+  if (!major || !minor || (minor.number === "0" && minor.operator.relation === ">=")) return;
+  // A further test of the major, here or around here, is how the two are compared rightly.
+  const majorTests = comparisons.filter(({ left, right }) => isPart(left, "major") || isPart(right, "major"));
+  if (majorTests.length > 1 || testsOf(flow.guard).some(isRocmTest)) return;
+  const span = {
+    ...major.span,
+    start: Math.min(major.span.start, minor.span.start),
+    end: Math.max(major.span.end, minor.span.end),
+  };
+  record("parts-separately", `${major.number}.${minor.number}`, span, major.guard);
+}

@@ -1,0 +1,168 @@
+import type { Flow, Variables } from "../../values/flow";
+import { and, eitherGuard, not, or, type Guard } from "../../values/guard";
+import { either, empty, type Text } from "../../values/text";
+import { given, unsetVariable, type Binding } from "./outside";
+
+/** A normal variable. Where it is neither defined nor `cleared` by the project, it may come from outside. */
+interface Local extends Binding {
+  cleared: Guard;
+}
+
+const untouched: Local = { value: empty, defined: false, cleared: false };
+const cleared: Local = { value: empty, defined: false, cleared: true };
+export const absent: Binding = { value: empty, defined: false };
+
+export function bound(value: Text): Binding {
+  return { value, defined: true };
+}
+
+export function eitherBinding(condition: Guard, yes: Binding, no: Binding): Binding {
+  return { value: either(condition, yes.value, no.value), defined: eitherGuard(condition, yes.defined, no.defined) };
+}
+
+/** The variables of a directory, a function call or a block. It starts as a copy of its parent. */
+export class Scope {
+  private readonly own: Variables<Local>;
+  /** The copy is made name by name, on first use. */
+  private readonly inherited = new Map<string, Local>();
+  private readonly watchers: Set<string>[] = [];
+
+  constructor(
+    flow: Flow,
+    readonly parent?: Scope,
+  ) {
+    this.own = flow.variables<Local>((condition, ifYes, ifNo, name) => {
+      const [yes, no] = [ifYes ?? this.inherit(name), ifNo ?? this.inherit(name)];
+      const both = eitherBinding(condition, yes, no);
+      if (yes.defined === false || no.defined === false) both.value = yes.defined === false ? no.value : yes.value;
+      return { ...both, cleared: eitherGuard(condition, yes.cleared, no.cleared) };
+    });
+  }
+
+  get(name: string): Local {
+    return this.own.get(name) ?? this.inherit(name);
+  }
+
+  set(name: string, { value, defined }: Binding): void {
+    for (const names of this.watchers) names.add(name);
+    this.own.set(name, defined === false ? cleared : { value, defined, cleared: not(defined) });
+  }
+
+  setInParent(name: string, binding: Binding): void {
+    this.inherit(name);
+    this.parent?.set(name, binding);
+  }
+
+  /** Returns what puts the variable back as it is now. */
+  keep(name: string): () => void {
+    const before = this.get(name);
+    return () => this.own.set(name, before);
+  }
+
+  /** The names of the variables that `run` sets. */
+  changesIn(run: () => void): Set<string> {
+    const names = new Set<string>();
+    this.watchers.push(names);
+    run();
+    this.watchers.pop();
+    return names;
+  }
+
+  isWithin(outer: Scope): boolean {
+    return this === outer || !!this.parent?.isWithin(outer);
+  }
+
+  private inherit(name: string): Local {
+    if (!this.parent) return untouched;
+    let local = this.inherited.get(name);
+    if (!local) this.inherited.set(name, (local = this.parent.get(name)));
+    return local;
+  }
+}
+
+/** Values that all scopes share, over what they are before the project sets them. */
+export class Store {
+  private readonly written: Variables<Binding>;
+  private readonly initials = new Map<string, Binding>();
+
+  constructor(
+    flow: Flow,
+    private readonly start: (name: string) => Binding,
+  ) {
+    this.written = flow.variables((condition, yes, no, name) =>
+      eitherBinding(condition, yes ?? this.initial(name), no ?? this.initial(name)),
+    );
+  }
+
+  has(name: string): boolean {
+    return this.written.get(name) !== undefined;
+  }
+
+  get(name: string): Binding {
+    return this.written.get(name) ?? this.initial(name);
+  }
+
+  set(name: string, binding: Binding): void {
+    this.written.set(name, binding);
+  }
+
+  private initial(name: string): Binding {
+    let binding = this.initials.get(name);
+    if (!binding) this.initials.set(name, (binding = this.start(name)));
+    return binding;
+  }
+}
+
+/** Normal variables over the cache over what comes from outside, and the environment. */
+export class ProjectVariables {
+  scope: Scope;
+  /** The scope of the CMakeLists.txt being run. */
+  directoryScope: Scope;
+  /** What has happened once and for all, such as a file having been included. */
+  readonly marks: Store;
+  readonly cache: Store;
+  readonly environment: Store;
+  /** Where each cache entry has been declared by the project. */
+  readonly declared: Variables<Guard>;
+  /** The packages found so far, in lower case. Each may have set variables that start with its name. */
+  readonly packages = new Set<string>();
+
+  constructor(private readonly flow: Flow) {
+    this.scope = this.directoryScope = new Scope(flow);
+    this.marks = new Store(flow, () => absent);
+    this.cache = new Store(flow, (name) => unsetVariable(name, this.mayComeFromPackage(name)));
+    this.environment = new Store(flow, (name) => given(name, "environment"));
+    this.declared = flow.variables((condition, yes, no) => eitherGuard(condition, yes ?? false, no ?? false));
+  }
+
+  lookUp(name: string): Binding {
+    const local = this.scope.get(name);
+    if (local.defined === true) return local;
+    const cached = this.cache.get(name);
+    if (local === untouched) return cached;
+    // What a project unsets is its own, unless it is also in the cache.
+    const hidden = this.cache.has(name) || /^CMAKE_|GPU_TARGETS$/.test(name) ? false : local.cleared;
+    return {
+      value: either(local.defined, local.value, either(hidden, empty, cached.value)),
+      defined: or(local.defined, and(not(hidden), cached.defined)),
+    };
+  }
+
+  /** Whether the project has neither set nor unset it. */
+  isUntouched(name: string): boolean {
+    return this.scope.get(name) === untouched && !this.cache.has(name);
+  }
+
+  inNewScope(run: () => void): void {
+    const outer = this.scope;
+    this.scope = new Scope(this.flow, outer);
+    run();
+    this.scope = outer;
+  }
+
+  private mayComeFromPackage(name: string): boolean {
+    return (
+      !/^(ROCM|HIP)_(PATH|HOME|ROOT|PLATFORM)/.test(name) && this.packages.has(name.replace(/_.*/, "").toLowerCase())
+    );
+  }
+}

@@ -1,0 +1,79 @@
+import type { Word } from "../../model/commandLine";
+import { recordFlags } from "../../model/flags";
+import type { FlagUse, Splitter } from "../../model/model";
+import type { Recorder } from "../../model/recorder";
+import { equals } from "../../values/conditions";
+import { and, assuming, implies, testsOf, type Guard } from "../../values/guard";
+import { split, type List } from "../../values/lists";
+import type { Span } from "../../values/span";
+import { outline, slice } from "../../values/strings";
+import { concat, either, empty, literal, type Text } from "../../values/text";
+import { byWrittenArgument, type Arg } from "./call";
+import { generatedItems, LANGUAGE } from "./generatorExpressions";
+import { semicolon } from "./lists";
+
+function isOption(value: Text): boolean {
+  return /^-[^=\uFFFC]*=/.test(outline(value));
+}
+
+/** The items of one written argument, with those that belong to an option put together again. */
+function rejoined(items: Arg[], splitBy?: Splitter): Word[] {
+  const [first] = items;
+  const head = first?.written.parts[0];
+  if (!first || (items.length === 1 && first.written.quoted)) return items;
+  const isStray = ({ value }: Arg) =>
+    outline(value).startsWith("-") && !outline(value).startsWith(outline(first.value).replace(/=.*/s, "="));
+  const isOneOption = head?.kind === "literal" && isOption([head]) && first.written.parts.length > 1;
+  if (isOneOption && !items.some(isStray) && !outline(first.whole).includes("$<")) {
+    return [{ guard: true, value: first.whole, splitBy }];
+  }
+  const words: Word[] = [];
+  for (const item of items) {
+    const last = words.at(-1);
+    if (last && isOption(last.value) && outline(item.value).startsWith("gfx") && implies(item.guard, last.guard)) {
+      const more = either(assuming(item.guard, last.guard), concat(semicolon, item.value), empty);
+      words[words.length - 1] = { guard: last.guard, value: concat(last.value, more), splitBy };
+    } else words.push(item);
+  }
+  return words;
+}
+
+/** Arguments as the words that their author meant. One such as `-DX=${list}`, which the list cuts, gets `splitBy`. */
+export function meantWords(args: Arg[], splitBy?: Splitter): Word[] {
+  return byWrittenArgument(args).flatMap((items) => rejoined(items, splitBy));
+}
+
+function prefixed(prefix: string, args: Arg[]): Arg[] {
+  return args.map((arg) =>
+    outline(arg.value).startsWith(prefix)
+      ? arg
+      : { ...arg, value: concat(literal(prefix), arg.value), word: undefined },
+  );
+}
+
+function withoutWrapper({ guard, value }: Word): List {
+  if (!outline(value).startsWith("SHELL:")) return [{ guard, value }];
+  return split(slice(value, "SHELL:".length), " \t").map((word) => ({ ...word, guard: and(guard, word.guard) }));
+}
+
+function testsLanguage(guard: Guard): boolean {
+  return testsOf(guard).some(({ subject }) => subject === LANGUAGE);
+}
+
+/** Options as target_compile_options and its like take them. `prefix` makes each a flag, such as -I. */
+export function recordOptions(recorder: Recorder, args: Arg[], use: FlagUse, span: Span, prefix = ""): void {
+  const items = generatedItems(args);
+  const words = (prefix ? prefixed(prefix, items) : meantWords(items)).flatMap(withoutWrapper);
+  const specific = words.filter(({ guard }) => testsLanguage(guard));
+  recordFlags(recorder, specific.length > 0 ? words.filter((word) => !specific.includes(word)) : words, use, { span });
+  if (specific.length === 0) return;
+  for (const language of ["C", "CXX", "HIP"] as const) {
+    const narrowed = specific.map((word) => ({ ...word, guard: assuming(word.guard, equals(LANGUAGE, language)) }));
+    recordFlags(
+      recorder,
+      narrowed.filter(({ guard }) => guard !== false),
+      { ...use, language },
+      { span },
+    );
+  }
+}
