@@ -198,9 +198,20 @@ describe("modules", () => {
     });
     expect(project.notices).toEqual([]);
     expect(project.units.map(({ name, releases }) => [name, releases[0]?.version])).toEqual([
-      ["the file", undefined],
+      ["the file", "6.2.2"],
       ["tiles", "6.2.2"],
     ]);
+  });
+
+  it("passes over the packages that have nothing to do with ROCm", async () => {
+    const project = await projectOf({
+      "lab/tiles.scm":
+        header() +
+        component("viewer", "viewer", "1", "(inputs (list kit))") +
+        component("kit", "kit", "1", "(propagated-inputs (list hipamd))") +
+        component("editor", "editor", "1", "(inputs (list zlib))"),
+    });
+    expect(project.units.map(({ name }) => name)).toEqual(["the file", "viewer", "kit"]);
   });
 
   it("passes over Scheme that is not Guix", () =>

@@ -84,6 +84,15 @@ describe("versions", () => {
       ["error unsupported-gfx-arch"],
     ));
 
+  it("judges the targets of an override by the release that the file builds", () =>
+    expectQuiet(
+      derivation('version = "6.0.2"; src = fetchgit { rev = "rocm-6.0.2"; };', {
+        args: ", fetchgit",
+        before: 'let early = zlib.override { gpuTargets = [ "gfx940" ]; }; in',
+      }),
+      { rocm: "7.2.0" },
+    ));
+
   it("takes the release from a variable named for it", () =>
     expectFindings(derivation(withHip + newGpu, { before: 'let rocmVersion = "5.7.1"; in' }), [
       "error unsupported-gfx-arch",

@@ -4,7 +4,8 @@ import { syntaxOf } from "../../languages/scheme/syntax";
 import type { SourceFile } from "../../languages/source";
 import type { Format } from "../format";
 import { guixEditing } from "./editing";
-import { mentionsRocm, readGuix } from "./read";
+import { readGuix } from "./read";
+import { mentionsRocm } from "./relevance";
 
 /** The end of the first datum from `offset` on or, for a keyword, of its value. */
 function statementEnd(file: SourceFile, offset: number): number {

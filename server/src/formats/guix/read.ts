@@ -6,18 +6,15 @@ import { definedName } from "../../languages/scheme/forms";
 import { Closure } from "../../languages/scheme/lambda";
 import { isDefinition, Modules } from "../../languages/scheme/modules";
 import { syntaxOf } from "../../languages/scheme/syntax";
-import { perFile, type SourceFile } from "../../languages/source";
+import type { SourceFile } from "../../languages/source";
 import type { Recorder } from "../../model/recorder";
 import { contains, type Span } from "../../values/span";
-import { mayConcernRocm } from "../../workspace/relevance";
 import type { Reading } from "../format";
 import { Builds } from "./build";
 import { isPackage } from "./inputs";
 import { provideGuix } from "./library";
 import type { GuixRecord } from "./package";
-
-/** Leaves out the hashes, which hold any letters. */
-export const mentionsRocm = perFile(({ text }) => mayConcernRocm(text.replace(/"[\da-z]{52}"/g, "")));
+import { mentionsRocm, relevantForms } from "./relevance";
 
 export function readGuix(file: SourceFile, reading: Reading): void {
   const { forms, damaged } = syntaxOf(file);
@@ -56,7 +53,7 @@ export function readGuix(file: SourceFile, reading: Reading): void {
   };
 
   const published = new Set<Value>();
-  for (const form of forms) {
+  for (const form of relevantForms(file, forms)) {
     if (["define-module", "export"].includes(headOf(form) ?? "")) continue;
     const name = isDefinition(form) ? definedName(partsOf(form)[1]) : undefined;
     const value = name ? (scope.find(name.name)?.() ?? unknown()) : scheme.evaluate(form, scope);

@@ -52,10 +52,11 @@ export class FileVariables {
    */
   recordRelease(packages: Recorder[]): void {
     const [release, ...others] = this.releases;
-    if (!release || others.length > 0) return;
     for (const recorder of packages) {
-      if (packages.length > 1 && recorder.unit.releases.length > 0) continue;
+      if (!release || others.length > 0 || (packages.length > 1 && recorder.unit.releases.length > 0)) continue;
       recordRelease(recorder, release.value, "variable", { span: release.span });
     }
+    // What stands outside the packages, such as the targets of an override, is for the same ROCm as they are.
+    this.recorder.unit.releases.push(...packages.flatMap(({ unit }) => unit.releases).slice(0, 1));
   }
 }
