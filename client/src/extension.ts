@@ -9,6 +9,8 @@ import { Server } from "./server";
 import { activateStatusBar } from "./statusBar";
 import { activateTesting } from "./testing";
 
+let closeTesting: (() => Promise<void>) | undefined;
+
 export function activate(context: ExtensionContext): void {
   const server = new Server(context);
   const selection = new Selection(context, server);
@@ -16,7 +18,11 @@ export function activate(context: ExtensionContext): void {
   activateStatusBar(context, server, selection);
   activatePickers(context, server, selection);
   activateReport(context, selection, builds.planner);
-  activateTesting(context, server, selection, builds);
+  closeTesting = activateTesting(context, server, selection, builds);
   activateCheckWorkspace(context, server);
   context.subscriptions.push(log);
+}
+
+export async function deactivate(): Promise<void> {
+  await closeTesting?.();
 }

@@ -47,7 +47,7 @@ function testsHipPrograms(install) {
       unbuilt: verdict("errored", /does not exist: .*unbuilt/),
     });
     expect(summarize(Object.values(verdicts)).text).toContain("5 of 10 tests did not run: 4 for lack of a GPU");
-    expect(results["host.wrong"].failures).toMatchObject([{ file: expect.stringMatching(/cases\.hip$/), line: 21 }]);
+    expect(results["host.wrong"].failures).toMatchObject([{ file: expect.stringMatching(/cases\.hip$/), line: 23 }]);
     expect(output["gpu.checked"]).toEqual([expect.stringMatching(/^hipError\w+, sum 0$/)]);
 
     const mismatchOn = async (target) =>

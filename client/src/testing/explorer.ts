@@ -38,6 +38,7 @@ export class Explorer {
   private launcherProfile?: TestRunProfile;
   private folders: WorkspaceFolder[] = [];
   private readonly closing = new AbortController();
+  private readonly working = new Set<Promise<void>>();
   private readonly tree: TestTree;
   private readonly discovery: Discovery;
 
@@ -78,7 +79,8 @@ export class Explorer {
 
   /** Runs `items`, or all the tests of the folder. */
   async start(folder: WorkspaceFolder, throughLauncher: boolean, items = [this.tree.root(folder)]): Promise<void> {
-    await this.run(new TestRunRequest(items, [], throughLauncher ? this.launcherProfile : this.localProfile));
+    const request = new TestRunRequest(items, [], throughLauncher ? this.launcherProfile : this.localProfile);
+    await this.run(request, true);
   }
 
   async refresh(token?: CancellationToken, folders = this.folders): Promise<void> {
@@ -92,8 +94,10 @@ export class Explorer {
     });
   }
 
-  dispose(): void {
+  /** Resolves once every process and job has ended. */
+  async close(): Promise<void> {
     this.closing.abort();
+    await Promise.allSettled(this.working);
     this.controller.dispose();
   }
 
@@ -101,14 +105,22 @@ export class Explorer {
     return this.controller.createRunProfile(label, TestRunProfileKind.Run, (request) => this.run(request), isDefault);
   }
 
-  private async run(request: TestRunRequest): Promise<void> {
+  private async run(request: TestRunRequest, reveal = false): Promise<void> {
     const run = this.controller.createTestRun(request, request.profile?.label);
     const throughLauncher = request.profile !== this.localProfile;
     await this.cancellable(run.token, async (cancellation) => {
       for (const folder of this.folders) {
         const wants = requestedIn(this.tree.root(folder), request);
         if (!wants || cancellation.signal.aborted) continue;
-        const context = { ...this.services, discovery: this.discovery, run, cancellation, throughLauncher, wants };
+        const context = {
+          ...this.services,
+          discovery: this.discovery,
+          run,
+          cancellation,
+          throughLauncher,
+          reveal,
+          wants,
+        };
         const outcome = await runFolder(folder, context).catch((error: Error): Stopped => {
           if (!cancellation.signal.aborted) showFailure(error, folder);
           return { stopped: error.message };
@@ -136,7 +148,7 @@ export class Explorer {
     this.tree.root(folder).description = summary;
     run.appendOutput(`\n${message}\n`.replaceAll("\n", "\r\n"));
     if (cancellation.signal.aborted) return;
-    notify(levels[kind], inFolder(folder, message), ["Show Tests", "workbench.view.testing.focus"]);
+    notify(levels[kind], inFolder(folder, message), ["Show Output", "testing.showMostRecentOutput"]);
   }
 
   /** Work ends when the user cancels it, or when the window closes. */
@@ -149,9 +161,12 @@ export class Explorer {
     };
     const listener = token?.onCancellationRequested(cancel);
     this.closing.signal.addEventListener("abort", cancel);
+    const done = work({ token: source.token, signal: aborter.signal, cancel });
+    this.working.add(done);
     try {
-      await work({ token: source.token, signal: aborter.signal, cancel });
+      await done;
     } finally {
+      this.working.delete(done);
       this.closing.signal.removeEventListener("abort", cancel);
       listener?.dispose();
       source.dispose();

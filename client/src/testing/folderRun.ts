@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { TestItem, TestRun, WorkspaceFolder } from "vscode";
+import { commands, type TestItem, type TestRun, type WorkspaceFolder } from "vscode";
 import { Refusal } from "../build";
 import type { Finished } from "../builds";
 import { binariesOf } from "../ctest/compatibility";
@@ -21,6 +21,8 @@ export interface RunContext {
   run: TestRun;
   cancellation: Cancellation;
   throughLauncher: boolean;
+  /** Whether to bring the tests into view, as a run from the palette does. */
+  reveal: boolean;
   wants(item: TestItem): boolean;
 }
 
@@ -43,7 +45,8 @@ export async function runFolder(folder: WorkspaceFolder, context: RunContext): P
       { setting: "rocm.configureArgs" },
     );
   }
-  if (selected.length === 0)
+  const [first] = selected;
+  if (!first)
     throw new Refusal(`The build of ${folder.name} has none of the chosen tests. The list is now up to date.`);
 
   let local = throughLauncher ? undefined : await meetGpus(folder, built, selected, context);
@@ -61,6 +64,7 @@ export async function runFolder(folder: WorkspaceFolder, context: RunContext): P
   reporter.printed(built.outcome.summary);
   reporter.printed(local?.note ?? `Running through: ${launcher.join(" ")}`);
   for (const test of selected) reporter.enqueued(test);
+  if (context.reveal) void commands.executeCommand("vscode.revealTestInExplorer", items.get(first));
   const waiting = launcherProgram ? showWaitingJob(basename(launcherProgram), cancellation.cancel) : undefined;
   try {
     const request = {

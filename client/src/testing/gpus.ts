@@ -23,7 +23,9 @@ export async function askAboutMismatch(mismatch: Mismatch, selected: string[]): 
   if (rebuildFor.join() !== selected.join()) {
     answers.unshift({ title: `Rebuild for ${rebuildFor.join(", ")}`, answer: { rebuildFor } });
   }
-  const holdings = binaries.slice(0, 5).map(({ path, targets }) => `${basename(path)} is for ${targets.join(", ")}.`);
+  const holdings = binaries
+    .slice(0, 5)
+    .map(({ path, targets }) => `"${basename(path)}" was built for ${targets.join(", ")}.`);
   const detail = [...holdings, "A kernel launch would fail with hipErrorNoBinaryForGpu."].join("\n");
   const message = `The tests hold no code for ${describeGpus(unserved)}.`;
   return (await window.showWarningMessage(message, { modal: true, detail }, ...answers))?.answer;

@@ -13,7 +13,8 @@ import { withoutIcons } from "./tree";
 
 const buildChoices = ["installPath", "gpuTargets", "buildType", "configurePreset"].map((name) => `rocm.${name}`);
 
-export function activateTesting(context: ExtensionContext, server: Server, selection: Selection, builds: Builds): void {
+/** Returns what must be awaited when the window closes, so that no test or job outlives it. */
+export function activateTesting(context: ExtensionContext, server: Server, selection: Selection, builds: Builds) {
   // Made on demand, so that other projects get no Testing view from us.
   let explorer: Explorer | undefined;
   const theExplorer = () => (explorer ??= new Explorer({ server, selection, builds }, context.workspaceState));
@@ -44,7 +45,6 @@ export function activateTesting(context: ExtensionContext, server: Server, selec
 
   update();
   context.subscriptions.push(
-    { dispose: () => explorer?.dispose() },
     folderCommand("rocm.runTests", (folder) => runFromPalette(explorerFor(folder), folder)),
     folderCommand("rocm.runTestsWithLabel", (folder) => runLabel(explorerFor(folder), folder)),
     folderCommand("rocm.selectTestDevices", (folder) => pickDevices(folder, server, selection)),
@@ -58,6 +58,7 @@ export function activateTesting(context: ExtensionContext, server: Server, selec
       }
     }),
   );
+  return async () => explorer?.close();
 }
 
 async function runFromPalette(explorer: Explorer, folder: WorkspaceFolder, label?: string): Promise<void> {

@@ -21,7 +21,8 @@ export class Reporter implements ResultListener {
   enqueued(test: Test): void {
     const item = this.items.get(test);
     if (!item) return;
-    item.description = undefined;
+    // VS Code does not pass a change to undefined on to the view.
+    item.description = "";
     this.run.enqueued(item);
   }
 
@@ -49,8 +50,9 @@ export class Reporter implements ResultListener {
     }
     this.flush();
 
-    // A skipped result cannot carry a message, so the reason stands beside the name.
-    item.description = verdict.state === "skipped" ? withoutIcons(verdict.reason) : undefined;
+    // The reason stands beside the name, since a skipped result cannot carry a message.
+    const plain = verdict.state === "passed" || verdict.reason === exitedWithFailure;
+    item.description = plain ? "" : withoutIcons(verdict.reason.replace(/\n.*/s, ""));
     if (verdict.state === "passed") this.run.passed(item, milliseconds);
     else if (verdict.state === "skipped") this.run.skipped(item);
     else this.run[verdict.state](item, messages(result, verdict.reason), milliseconds);

@@ -77,7 +77,7 @@ export class TestTree {
       children.push(...(group ? [group] : leaves));
     }
     root.children.replace(children);
-    root.description = tests.length === 0 ? "No tests" : undefined;
+    root.description = tests.length === 0 ? "No tests" : "";
     return items;
   }
 

@@ -124,8 +124,10 @@ export class Editor {
     });
   }
 
-  /** The rows of the Testing view, each as its state and text: "Failed: sum". */
+  /** The rows of the Testing view, which it unfolds, each as its state and text: "Failed: sum". */
   async tests() {
+    const folded = this.page.locator(".test-explorer .monaco-tl-twistie.collapsed");
+    if (await folded.first().isVisible()) await folded.first().click(briefly);
     return this.page.locator(".test-explorer .monaco-list-row").evaluateAll((rows) =>
       rows.map((row) => {
         const state = /\((Passed|Failed|Errored|Skipped|Running|Queued|Not yet run)\)/.exec(row.ariaLabel)?.[1];
