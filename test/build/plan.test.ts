@@ -126,7 +126,7 @@ describeWith("exporting a preset", cmakeNeeds, () => {
     expect(configurePresets).toMatchObject([
       {
         cacheVariables: { ADDED: "yes", LEVEL: "2", PRICE: "${dollar}5" },
-        environment: { PATH: `${first.install.root}/bin:$penv{PATH}` },
+        environment: { PATH: `${first.install.root}/bin:$penv{PATH}:${first.install.root}/llvm/bin` },
       },
     ]);
     expect(buildPresets).toHaveLength(1);

@@ -94,6 +94,11 @@ describeWith("build steps", toolchainNeeds, () => {
     await expect(planFor(folder, { configurePreset: "deb" })).rejects.toThrow(/"deb" cannot be used.*"dev"/);
   });
 
+  it("lets a project find the LLVM tools of the install's compiler", async () => {
+    const folder = temporaryFolder(scriptProject("find_program(BUNDLER clang-offload-bundler REQUIRED)"));
+    expect((await run(configure, await planFor(folder))).status).toBe("succeeded");
+  });
+
   it("gives a problem for a failure that printed no known message", async () => {
     expect(await run(build, await planFor(temporaryFolder(withScript("echo out of cheese; exit 3"))))).toMatchObject({
       status: "failed",

@@ -20,7 +20,18 @@ describe("problems in build output", () => {
     );
     expect(problems).toMatchObject([{ severity: "error", place: { file: "/p/cmake/my deps.cmake", line: 3 } }]);
     expect(problems[0].message).toMatch(
-      /"amd_comgr" with any of the following names:\nCause: .*\nRemedy: .*\namd_comgrConfig.cmake$/,
+      /"amd_comgr" with any of the following names: amd_comgrConfig.cmake\nCause: .*\nRemedy: .*$/,
+    );
+  });
+
+  it("joins a sentence that CMake broke around a name", () => {
+    const body = ['Target "app" links to:', "", "  hip::host", "", "but the target was not found.", "", "Check it."];
+    const [{ message }] = parse(
+      "CMake Error at CMakeLists.txt:5 (target_link_libraries):",
+      ...body.map((line) => line && `  ${line}`),
+    );
+    expect(message).toMatch(
+      /^Target "app" links to: hip::host but the target was not found\.\nCause: .*\nRemedy: .*\nCheck it\.$/,
     );
   });
 

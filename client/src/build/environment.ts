@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { Install } from "../../../server/src/protocol";
-import { belongsTo, isSystemInstall } from "./paths";
+import { belongsTo, isSystemInstall, realPath } from "./paths";
 import type { Environment, EnvironmentChanges } from "./request";
 
 /** Each of these beats ROCM_PATH for some tool, and so would bring in another install. */
@@ -74,7 +74,10 @@ export function installEnvironment(install: Install, targets: string[], base: En
     ? [...kept("CMAKE_PREFIX_PATH"), ...own]
     : [...own, ...kept("CMAKE_PREFIX_PATH")];
   changes.CMAKE_PREFIX_PATH = [...new Set(prefixes)].join(delimiter);
-  if (!isSystemInstall(install)) changes.PATH = [join(install.root, "bin"), base.PATH].filter(Boolean).join(delimiter);
+  // Projects that handle code objects look for the bundler and LLVM's tools, which lie beside the real compiler.
+  const llvmTools = install.compiler && dirname(realPath(install.compiler));
+  const bin = isSystemInstall(install) ? undefined : join(install.root, "bin");
+  changes.PATH = [bin, base.PATH, llvmTools !== bin && llvmTools].filter(Boolean).join(delimiter);
 
   // Before HIP 7, its package files ask for a CMake older than CMake 4 accepts.
   if (!(parseInt(install.hipVersion ?? "") >= 7)) {

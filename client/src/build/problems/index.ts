@@ -81,17 +81,23 @@ function cmakeProblem([heading = "", ...rest]: string[], sourceDirectory: string
   );
   // The user can act on the call in the project, not on the line of a module that reported it.
   const place = places.find((candidate) => isInside(sourceDirectory, candidate.file));
-  const paragraphs = [firstWords, ...body].join("\n").split(/\n\s*\n/);
-  const text = paragraphs
-    .map((paragraph) => paragraph.replace(/\n {2}(?! )/g, " ").trim())
-    .filter(Boolean)
-    .join("\n");
+  const text = unwrap([firstWords, ...body].join("\n"));
   return {
     severity: kind === "Error" ? "error" : "warning",
     message: inSubBuild && file && !place ? `In a sub-build, at ${file}:${line ?? 1}: ${text}` : text,
     place,
     notes: places.filter((other) => other !== place).map((other) => ({ place: other, message: "In the call stack" })),
   };
+}
+
+/** One line for each paragraph of a CMake message. A sentence that CMake broke around a list of names is joined. */
+function unwrap(message: string): string {
+  return message
+    .split(/\n\s*\n/)
+    .map((paragraph) => paragraph.replace(/\n {2}(?! )/g, " ").trim())
+    .filter(Boolean)
+    .join("\n")
+    .replace(/\n(?=[a-z])|(?<=:)\n(?=\S+$)|\n +(?=\S+$)/gm, " ");
 }
 
 function placelessProblem(line: string): Problem[] {
