@@ -7,7 +7,9 @@ import { recipe } from "./support";
 /** Every form that an expression's string can take, with ? for an unknown piece. */
 async function formsOf(expression) {
   const project = await projectOf(
-    recipe(`(inputs (list hipamd)) (arguments (list #:configure-flags #~(list (string-append "-DOUT=" #$${expression}))))`),
+    recipe(
+      `(inputs (list hipamd)) (arguments (list #:configure-flags #~(list (string-append "-DOUT=" #$${expression}))))`,
+    ),
   );
   expect(project.notices).toEqual([]);
   const settings = project.units.flatMap((unit) => unit.settings).filter(({ name }) => name === "OUT");
