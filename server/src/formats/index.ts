@@ -7,8 +7,9 @@ import { rpm } from "./rpm";
 import { pkgbuild } from "./pkgbuild";
 import { ebuild } from "./ebuild";
 import { spack } from "./spack";
+import { conda } from "./conda";
 
-export const formats: Format[] = [cmake, guix, rpm, pkgbuild, ebuild, nix, spack];
+export const formats: Format[] = [cmake, guix, rpm, pkgbuild, ebuild, nix, spack, conda];
 
 export function formatOf(path: string): Format | undefined {
   const name = basename(path);

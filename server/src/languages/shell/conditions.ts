@@ -1,4 +1,5 @@
 import { isVersion, nextAfter } from "../../catalog/version";
+import type { Budget } from "../../values/budget";
 import { atLeast, compared, equals, hipAtLeast, opaque, ROCM, type Comparison } from "../../values/conditions";
 import { and, anyOf, assuming, eitherGuard, not, or, type Guard } from "../../values/guard";
 import type { List } from "../../values/lists";
@@ -6,7 +7,7 @@ import { spanKey } from "../../values/span";
 import { asString, guardWhere, meaningOf, outline, slice } from "../../values/strings";
 import type { Plain, Text } from "../../values/text";
 import { integerOf } from "./arithmetic";
-import { compilePattern, escapePattern, matches, type Pattern } from "./patterns";
+import { exactly, matches, type Pattern } from "./patterns";
 import type { Shell } from "./shell";
 import type { WordSyntax } from "./syntax";
 import { isGiven } from "./variables";
@@ -50,17 +51,17 @@ export function isFilled(text: Text): Guard {
   );
 }
 
-export function matching(shell: Shell, text: Text, pattern: Pattern | undefined): Guard {
+export function matching(text: Text, pattern: Pattern | undefined, budget: Budget): Guard {
   if (!pattern) return "unknown";
   if (pattern.tokens.length === 1 && pattern.tokens[0] === "*") return true;
   return guardWhere(text, (form) => {
     const known = asString(form);
-    if (known !== undefined) return matches(pattern, known, shell.reading.budget);
+    if (known !== undefined) return matches(pattern, known, budget);
     const [name, { exact }] = [nameOf(form), pattern];
     if (exact === "") return not(isFilled(form));
     // The old idiom [ "x$name" = xvalue ].
     if (exact?.startsWith("x") && outline(form).startsWith("x")) {
-      return matching(shell, slice(form, 1), compilePattern(escapePattern(exact.slice(1))));
+      return matching(slice(form, 1), exactly(exact.slice(1)), budget);
     }
     if (exact === undefined || name === undefined) return "unknown";
     return meaningOf(form)?.is === "input" ? equals(name, exact) : opaque(`${name} = ${exact}`);
@@ -137,7 +138,7 @@ function binary(shell: Shell, left: Operand, operator: string, right: Operand): 
   const comparison = comparisons.get(operator);
   if (comparison) return comparing(left.text, comparison, right.text);
   if (!/^(==?|!=)$/.test(operator)) return "unknown";
-  const same = matching(shell, left.text, right.pattern());
+  const same = matching(left.text, right.pattern(), shell.reading.budget);
   return operator === "!=" ? not(same) : same;
 }
 
@@ -170,7 +171,7 @@ export function plainTest(shell: Shell, words: List): Guard {
     return {
       written,
       text: value,
-      pattern: () => (written === undefined ? undefined : compilePattern(escapePattern(written))),
+      pattern: () => (written === undefined ? undefined : exactly(written)),
     };
   });
   return words.length > 0 && evaluate(shell, operands);

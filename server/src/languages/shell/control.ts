@@ -42,7 +42,7 @@ export function runCase(shell: Shell, { subject, arms }: Of<"case">, place: Plac
   const from = (index: number): void => {
     const arm = arms[index];
     if (!arm) return shell.runAll([]);
-    const taken = anyOf(arm.patterns.map(({ parts }) => matching(shell, text, expander.pattern(parts))));
+    const taken = anyOf(arm.patterns.map(({ parts }) => matching(text, expander.pattern(parts), reading.budget)));
     const run = () => {
       shell.runAll(arm.body);
       if (arm.fallsThrough)

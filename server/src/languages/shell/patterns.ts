@@ -15,6 +15,10 @@ export function escapePattern(characters: string): string {
   return characters.replace(/[\\*?[\]!^-]/g, "\\$&");
 }
 
+export function exactly(characters: string): Pattern | undefined {
+  return compilePattern(escapePattern(characters));
+}
+
 /** Undefined for a pattern with a named class, which depends on the locale. */
 export function compilePattern(source: string): Pattern | undefined {
   if (source.includes("[:")) return undefined;
@@ -27,7 +31,7 @@ export function compilePattern(source: string): Pattern | undefined {
   return { tokens, exact: written.some(isWild) ? undefined : written.map((token) => token.at(-1)).join("") };
 }
 
-export function characterClass(body: string): (character: string) => boolean {
+function characterClass(body: string): (character: string) => boolean {
   const negated = /^[!^]./.test(body);
   const ranges = [...body.slice(Number(negated)).matchAll(/\\?([^])(?:-\\?([^]))?/g)];
   return (character) => negated !== ranges.some(([, from = "", to = from]) => from <= character && character <= to);

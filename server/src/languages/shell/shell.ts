@@ -38,6 +38,7 @@ export interface ShellOptions {
 
 /** Programs that are run for their effect, and are expected to succeed. */
 const action = /^(cmake\d?|[eg]?make|ninja|meson|configure|mkdir|pushd|popd|rm|cp|mv|ln|sed|install|source|\.)$/;
+const mostOptionalPrograms = 4;
 
 /** Evaluates shell scripts without running anything, and records what their commands mean for ROCm. */
 export class Shell {
@@ -181,6 +182,13 @@ export class Shell {
   /** Runs a command whose words are expanded, and says where it succeeds. */
   execute([first, ...words]: Word[], place: Place, withFunctions = true): Guard {
     if (!first) return true;
+    // Where many words may be absent, there is no telling which one is the program.
+    if (
+      [first, ...words].slice(0, mostOptionalPrograms + 1).filter(({ guard }) => guard !== true).length >
+      mostOptionalPrograms
+    ) {
+      return this.invoke(unknown(), [first, ...words], place, false);
+    }
     const { flow, budget } = this.reading;
     const where = (guard: Guard, yes: () => Guard, no: () => Guard) =>
       anyOf(flow.branch(guard, yes, no).map((side) => and(side.guard, side.value)));
