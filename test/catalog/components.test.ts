@@ -69,7 +69,7 @@ describe("components", () => {
   });
 
   it("does not call a change verified when its breaking release is not", () => {
-    expect(changes.find((change) => change.id === "gfx940-gfx941").verified).toBe(false);
-    expect(changes.find((change) => change.id === "macro-platform-hcc").verified).toBe(true);
+    expect(changes.find((change) => change.id === "gfx940-gfx941").unverified).toContain("breaksIn");
+    expect(changes.find((change) => change.id === "macro-platform-hcc").unverified).toBeUndefined();
   });
 });

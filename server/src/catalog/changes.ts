@@ -40,11 +40,6 @@ export interface Change {
   /** Whole sentences. */
   effect: string;
   unverified?: string[];
-  /** Whether `breaksIn` can justify an error. */
-  verified: boolean;
 }
 
-export const changes: Change[] = (data as Omit<Change, "verified">[]).map((change) => ({
-  ...change,
-  verified: !change.unverified?.includes("breaksIn"),
-}));
+export const changes = data as Change[];

@@ -43,7 +43,7 @@ export function recordGpus(recorder: Recorder, value: Text, use: GpuUse, place: 
   if (fact.guard !== false) recorder.unit.gpuLists.push({ ...fact, ...use, value, entries: entriesOf(value, fact) });
 }
 
-const targetVariableName = /(gpu|hip|rocm|amd|offload).*(arch|target)|gfx/i;
+const targetVariableName = /arch|target|gpu|gfx/i;
 
 /**
  * Any value that may be a list of targets: every assignment, list and loop. It counts as one where most of it is

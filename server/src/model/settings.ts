@@ -3,6 +3,7 @@ import { split } from "../values/lists";
 import type { Span } from "../values/span";
 import { outline } from "../values/strings";
 import { alternatives, type Text } from "../values/text";
+import { recordArguments } from "./commandLine";
 import { recordFlags } from "./flags";
 import { mentionsTargets, recordGpus, recordPossibleGpus } from "./gpuLists";
 import type { FlagUse, GpuRole, Setting, Splitter } from "./model";
@@ -72,6 +73,9 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
     // FindHIP's flag variables are CMake lists; the others reach a shell as they are.
     const words = split(value, name.startsWith("HIP_") ? " \t\n;" : " \t\n");
     recordFlags(recorder, words, { ...flagUse, artifact }, place);
+  } else if (/CMAKE_ARGS$/.test(name) && scope === "environment") {
+    // Python's build back ends hand these to CMake.
+    recordArguments(recorder, split(value, " \t\n"), place);
   } else {
     recordPossibleGpus(recorder, name, value, place, splitBy);
     if (pathUse) recordPaths(recorder, value, pathUse, place);

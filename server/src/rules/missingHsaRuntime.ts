@@ -3,7 +3,7 @@ import { compatible } from "../values/guard";
 import type { Problem, Rule, RuleContext } from "./rule";
 import { howToDeclare } from "./support/advice";
 import { linkedBy } from "./support/links";
-import { definesItself, isLacking, isPackageVariable, provisionOf } from "./support/provision";
+import { definesItself, isLacking, isPackageVariable, provisionFor, provisionOf } from "./support/provision";
 import { atReach, reach } from "./support/scenarios";
 
 const hsa = "hsa-runtime64";
@@ -41,7 +41,7 @@ function* unprovided(unit: Unit, use: Use): Iterable<Problem> {
   if (use.how === "offload" && !needsPackage) return;
   if (use.how === "variable" && !isPackageVariable(use)) return;
   if (use.how === "library" && (use.name.includes("/") || hasLibraryPath(unit))) return;
-  const provision = provisionOf(unit, hsa, use.guard);
+  const provision = provisionFor(unit, use);
   if (!isLacking(provision) || definesItself(unit, use)) return;
   const need = use.how === "offload" ? `OpenMP offload (${use.name}) needs` : `${use.name} needs`;
   const isUnsure = provision.by === "maybe";

@@ -2,7 +2,7 @@ import { findComponent } from "../catalog/components";
 import type { Unit, Use } from "../model/model";
 import type { Rule } from "./rule";
 import { howToDeclare } from "./support/advice";
-import { definesItself, isLacking, isPackageVariable, provisionOf } from "./support/provision";
+import { definesItself, isLacking, isPackageVariable, provisionFor, provisionOf } from "./support/provision";
 
 const project = (more: string) => `project(solver CXX)
 find_package(hip CONFIG REQUIRED)${more}
@@ -26,7 +26,7 @@ component. The HSA runtime has its own code, \`missing-hsa-runtime\`.`,
       const component = findComponent(use.component ?? "");
       if (!component || component.id === "hsa-runtime64" || !needsPackage(unit, use) || definesItself(unit, use))
         continue;
-      const provision = provisionOf(unit, component.id, use.guard);
+      const provision = provisionFor(unit, use);
       if (!isLacking(provision)) continue;
       if (use.name === "hipcc" && provisionOf(unit, "hipcc", use.guard).by !== "nothing") continue;
       // A doubt is worth saying once.

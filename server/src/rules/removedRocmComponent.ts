@@ -44,7 +44,7 @@ function* endedComponents({ ecosystem, dependencies }: Unit, scenarios: Scenario
   for (const { name, components, guard, span, implicit } of dependencies) {
     const last = components.length === 1 ? findComponent(components.join())?.lastRocm : undefined;
     const breaksIn = last && series.find(({ version }) => compareVersions(version, last) > 0)?.version;
-    const verdict = breaksIn && !implicit && verdictOn({ breaksIn, verified: true }, guard, scenarios);
+    const verdict = breaksIn && !implicit && verdictOn({ breaksIn }, guard, scenarios);
     if (!verdict) continue;
     // RPM packages keep old names alive through Provides.
     const mayBeProvided = ["fedora", "opensuse", "amd-rpm"].includes(ecosystem);

@@ -1,4 +1,4 @@
-import { firstRocmWithHip } from "../catalog/releases";
+import { firstRocmWithHip, newestSeries } from "../catalog/releases";
 import { nextAfter, seriesOf, versionParts, type Version } from "../catalog/version";
 import { and, eitherGuard, guardOf, not, type Guard } from "./guard";
 
@@ -32,7 +32,8 @@ export function atLeast(subject: string, version: Version): Guard {
 export function hipAtLeast(version: Version): Guard {
   const from = (series: Version) => {
     const rocm = firstRocmWithHip(series);
-    return rocm === undefined ? opaque(`HIP >= ${series}`) : atLeast(ROCM, rocm);
+    if (rocm !== undefined) return atLeast(ROCM, rocm);
+    return and(atLeast(ROCM, nextAfter(newestSeries.version)), opaque(`HIP >= ${series}`));
   };
   const series = seriesOf(version);
   if (!versionParts(version)[2]) return from(series);

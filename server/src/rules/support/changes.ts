@@ -19,9 +19,9 @@ export interface Verdict {
   related: Related[];
 }
 
-/** How a change bears on something that holds under `guard`; undefined where it does not yet. */
+/** How a change bears on what holds under `guard`; undefined where it does not yet. Never an error, as some dates are unverified. */
 export function verdictOn(
-  { breaksIn, deprecatedIn, verified }: Pick<Change, "breaksIn" | "deprecatedIn" | "verified">,
+  { breaksIn, deprecatedIn }: Pick<Change, "breaksIn" | "deprecatedIn">,
   guard: Guard,
   scenarios: Scenario[],
 ): Verdict | undefined {
@@ -34,7 +34,7 @@ export function verdictOn(
   if (broken) {
     return {
       broken: true,
-      severity: atReach(broken.reach, verified ? "warning" : "information"),
+      severity: atReach(broken.reach, "warning"),
       state: `was removed in ROCm ${breaksIn}, and this builds with ${broken.rocm}`,
       related: declarationOf(broken),
     };

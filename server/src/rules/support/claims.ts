@@ -77,10 +77,9 @@ export function isWithinMajor({ claim, scenario, other }: Contradiction): boolea
 /** Underlines the claim's number, and points to the claim itself and to what it contradicts. */
 export function locate({ claim, scenario, other }: Contradiction): { span: Span; related: Related[] } {
   const counterpart = other?.origin ?? scenario?.declaration?.span;
-  const inPlace = !claim.origin || contains(claim.span, claim.origin);
   const shared = claim.origin && counterpart && spanKey(claim.origin) === spanKey(counterpart);
-  const span = inPlace || shared ? claim.span : (claim.origin ?? claim.span);
-  const related: Related[] = span === claim.span ? [] : [{ span: claim.span, message: "It is asked for here" }];
+  const span = shared ? claim.span : (claim.origin ?? claim.span);
+  const related: Related[] = contains(claim.span, span) ? [] : [{ span: claim.span, message: "It is asked for here" }];
   if (other) related.push({ span: other.span, message: `${other.subject} needs ${describeAccepted(other)}` });
   const { declaration } = scenario ?? {};
   if (declaration) related.push({ span: declaration.span, message: `The recipe is for ROCm ${declaration.version}` });

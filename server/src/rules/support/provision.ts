@@ -29,6 +29,13 @@ export function provisionOf(unit: Unit, component: string, guard: Guard): Provis
   return unread ? { by: "maybe", what: unread.what, place: unread } : { by: "nothing" };
 }
 
+/** A CMake variable is read at once, so only what was found before it counts. Links are resolved at the end. */
+export function provisionFor(unit: Unit, use: Use): Provision {
+  const { dependencies } = unit;
+  const inTime = use.how === "variable" ? dependencies.filter(({ order }) => order < use.order) : dependencies;
+  return provisionOf({ ...unit, dependencies: inTime }, use.component ?? "", use.guard);
+}
+
 export function isLacking(provision: Provision): provision is Extract<Provision, { by: "maybe" | "nothing" }> {
   return provision.by === "maybe" || provision.by === "nothing";
 }
