@@ -1,7 +1,9 @@
 import { basename, dirname } from "node:path";
+import { compareVersions, majorOf, type Version } from "../../catalog/version";
 import { Shell } from "../../languages/shell/shell";
 import { spanIn, written, type SourceFile } from "../../languages/source";
 import { recordArguments } from "../../model/commandLine";
+import type { Unit } from "../../model/model";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { split } from "../../values/lists";
 import { empty, literal, symbol, unknown } from "../../values/text";
@@ -43,10 +45,26 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
   for (const variable of metadata) recordTargetFlags(recorder, shell.get(variable), { span });
   for (const [variable, phase] of Object.entries(dependencyVariables)) recordDependencies(shell, variable, phase);
 
+  dropOutgrownVersion(recorder.unit);
+
   for (const phase of phases) {
     // Eclasses call the functions that are named after a phase.
     const isOfPhase = new RegExp(`^(pkg|src|python|multilib_src)_${phase}(_all)?$`);
     for (const each of shell.functionNames()) if (isOfPhase.test(each)) shell.call(each, span);
   }
   recordArguments(recorder, shell.getArray("DISTUTILS_ARGS"), { span });
+}
+
+/**
+ * Outside ROCm's own packages, ROCM_VERSION only picks the eclass's list of GPUs. Ebuilds leave it behind as they raise
+ * their minimum within a major version, and then it does not say which ROCm they are for.
+ */
+function dropOutgrownVersion(unit: Unit): void {
+  if (unit.releases.some(({ evidence }) => evidence === "source")) return;
+  const minimums = unit.dependencies.flatMap(({ components, version }) =>
+    components.length > 0 && version?.text.startsWith(">") ? (version.ranges[0]?.from ?? []) : [],
+  );
+  const isOutgrown = (version: Version) =>
+    minimums.some((minimum) => majorOf(minimum) === majorOf(version) && compareVersions(minimum, version) > 0);
+  unit.releases = unit.releases.filter(({ evidence, version }) => evidence !== "variable" || !isOutgrown(version));
 }

@@ -1,6 +1,5 @@
 import { recordAbort } from "../../model/versions";
 import type { Guard } from "../../values/guard";
-import { split } from "../../values/lists";
 import { asString, outline } from "../../values/strings";
 import { concatAll, either, empty, literal, concat, unknown } from "../../values/text";
 import { integerOf } from "./arithmetic";
@@ -60,9 +59,9 @@ function read(call: Call): Guard {
   const names = operands.filter((operand) => /^[A-Za-z_]\w*$/.test(operand));
   for (const name of names) shell.set(name, unknown(call.place.span));
   const options = operands.filter((operand) => !names.includes(operand)).join("");
-  const [line, separators] = [shell.input && withoutFinalNewlines(shell.input), shell.expander.separators()];
-  if (call.name === "read" && /^(-r)?-r?a$/.test(options) && names[0] && line && separators) {
-    if (!/[\n\\]/.test(outline(line))) shell.setArray(names[0], split(line, separators));
+  const line = shell.input && withoutFinalNewlines(shell.input);
+  if (call.name === "read" && /^(-r)?-r?a$/.test(options) && names[0] && line) {
+    if (!/[\n\\]/.test(outline(line))) shell.setArray(names[0], shell.expander.split(line));
   }
   return "unknown";
 }

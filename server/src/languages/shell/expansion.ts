@@ -1,5 +1,5 @@
 import type { Word } from "../../model/commandLine";
-import { split } from "../../values/lists";
+import { split, type List } from "../../values/lists";
 import { asString, mapCharacters, outline } from "../../values/strings";
 import { choice, concat, concatAll, either, empty, literal, mapPieces, somePiece, unknown } from "../../values/text";
 import type { Piece, Text } from "../../values/text";
@@ -39,6 +39,11 @@ export class Expander {
   /** A word that is not split, such as the value of an assignment. */
   whole(parts: Part[]): Word {
     return this.finished(this.parts(parts, "string"));
+  }
+
+  /** A value cut at the characters of IFS. */
+  split(text: Text): List {
+    return split(this.value(text, false, "fields"), BREAK);
   }
 
   /** Undefined where it is unknown. */

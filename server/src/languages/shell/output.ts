@@ -1,5 +1,5 @@
 import { always } from "../../values/guard";
-import { join, split, type List } from "../../values/lists";
+import { join, type List } from "../../values/lists";
 import { asString, cut, mapCharacters, meaningOf, outline, slice } from "../../values/strings";
 import { concat, concatAll, empty, literal, mapForms, somePiece, symbol, type Text } from "../../values/text";
 import { mapKnown, replaced } from "./parameters";
@@ -86,6 +86,11 @@ function cutFields(operands: string[], input: Text): Text | undefined {
   return concat(join(picked.map(always), literal(delimiter)), newline);
 }
 
+function paste(input: Text, separator: string): Text {
+  const lines = mapForms(input, (form) => slice(form, 0, outline(form).replace(/\n$/, "").length));
+  return concat(replaced(lines, "\n", literal(separator)), newline);
+}
+
 function hipconfig([option = ""]: string[]): Text | undefined {
   if (/^(-R|--rocmpath)$/.test(option)) return symbol({ is: "rocm-root" });
   return /^(-v|--version)$/.test(option) ? symbol({ is: "version", of: "hip" }) : undefined;
@@ -104,5 +109,5 @@ export function outputOf(program: string, words: List, input: Text | undefined):
   if (program === "cut") return cutFields(operands, input);
   if (program === "cat" && operands.length === 0) return input;
   const separator = program === "paste" ? /^-s-?d(.)-?$/.exec(operands.join(""))?.[1] : undefined;
-  return separator ? concat(join(split(input, "\n"), literal(separator)), newline) : undefined;
+  return separator ? paste(input, separator) : undefined;
 }
