@@ -8,8 +8,9 @@ import { pkgbuild } from "./pkgbuild";
 import { ebuild } from "./ebuild";
 import { spack } from "./spack";
 import { conda } from "./conda";
+import { easybuild } from "./easybuild";
 
-export const formats: Format[] = [cmake, guix, rpm, pkgbuild, ebuild, nix, spack, conda];
+export const formats: Format[] = [cmake, guix, rpm, pkgbuild, ebuild, nix, spack, conda, easybuild];
 
 export function formatOf(path: string): Format | undefined {
   const name = basename(path);

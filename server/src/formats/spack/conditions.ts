@@ -5,7 +5,7 @@ import { recordGpus } from "../../model/gpuLists";
 import type { GpuRole } from "../../model/model";
 import type { Place } from "../../model/recorder";
 import { opaque, PACKAGE, ROCM, setting } from "../../values/conditions";
-import { allOf, and, eitherGuard, not, type Guard } from "../../values/guard";
+import { allOf, eitherGuard, not, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, guardWhere, HOLE, outline, spanOf } from "../../values/strings";
 import type { Plain } from "../../values/text";
@@ -17,6 +17,10 @@ import { inRanges } from "./versionRanges";
 /** The subject under which guards test a dependency's version. */
 export function subjectOf(dependency: string): string {
   return followsRocmVersion("spack", dependency) ? ROCM : `^${dependency}`;
+}
+
+export function asksForRocm({ variants }: SpecNode): boolean {
+  return variants.some(({ name, value }) => name === TARGETS || (/^(rocm|hip)$/.test(name) && value === true));
 }
 
 export function targetsIn(node: SpecNode): Plain[] {
@@ -86,5 +90,10 @@ function dependencyGuard(recipe: Recipe, node: SpecNode, name: string | undefine
   const inVersions = !node.versions || inRanges(subject, outline(node.versions));
   // Whoever tests a version of ROCm builds with ROCm.
   const isThere = !node.name || (subject === ROCM && !!node.versions) || setting(`^${name}`);
-  return and(and(isThere, inVersions), allOf(tests));
+  const span = node.name && spanOf(node.name);
+  // Where a package of the graph is built for ROCm, it may bring any component.
+  if (span && subject !== ROCM && asksForRocm(node) && recipe.isNew(span, "tested")) {
+    recipe.recorder.unread(`the dependency ${name}`, { span, guard: allOf([isThere, inVersions]) });
+  }
+  return allOf([isThere, inVersions, ...tests]);
 }

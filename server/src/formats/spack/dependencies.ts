@@ -7,10 +7,10 @@ import type { Dependency } from "../../model/model";
 import { within, type Place } from "../../model/recorder";
 import { isRocmTest } from "../../model/versions";
 import { PACKAGE } from "../../values/conditions";
-import { and, forgetting, implies, isExact, not, sameGuard, testsOf, type Guard } from "../../values/guard";
+import { and, forgetting, implies, isExact, not, testsOf, type Guard } from "../../values/guard";
 import { outline, spanOf } from "../../values/strings";
 import { alternatives } from "../../values/text";
-import { recordTargets, satisfies, targetsIn } from "./conditions";
+import { asksForRocm, recordTargets, satisfies, targetsIn } from "./conditions";
 import type { Directive, Recipe } from "./recipe";
 import { parseSpec, type SpecNode } from "./specSyntax";
 import { TARGETS } from "./variants";
@@ -28,14 +28,11 @@ const builtForTargets = new Set(
 const rocmPackageName =
   /^(roc(?!ksdb)|hip|amd(?!blis|fftw|libflame|libm|scalapack)|aomp|aotriton|composable-kernel|mivisionx|rpp$)/;
 
-function asksForRocm({ variants }: SpecNode): boolean {
-  return variants.some(({ name, value }) => name === TARGETS || (/^(rocm|hip)$/.test(name) && value === true));
-}
-
 function targetsOf(recipe: Recipe, name: string, node: SpecNode, isRocm: boolean): Dependency["targets"] {
   // What is not known of a spec may pass them on.
   if (targetsIn(node).length > 0 || node.vague) return "forwarded";
-  const hasOwn = builtForTargets.has(name) || (!isRocm && asksForRocm(node));
+  const isForCuda = node.variants.some((each) => each.name === "cuda" && each.value === true);
+  const hasOwn = (builtForTargets.has(name) && !isForCuda) || (!isRocm && asksForRocm(node));
   return hasOwn && recipe.variants.has(TARGETS) ? "free" : undefined;
 }
 
@@ -61,8 +58,7 @@ function declareNode(recipe: Recipe, node: SpecNode, given: Required<Place>, imp
     // A loop over all of Spack's targets says the same for each, so it counts once, for any target.
     place = { ...given, guard: forgetting(given.guard, ({ subject }) => subject.startsWith(`${TARGETS}=`)) };
   }
-  const latest = recorder.unit.dependencies.findLast((each) => each.span === place.span && each.name === name);
-  if (latest && latest.version?.text === version?.text && sameGuard(latest.guard, place.guard)) return;
+  if (!recipe.isNew(place.span, `${name}${version?.text}`, place.guard)) return;
 
   const isKnown = componentsOfPackage("spack", name).length > 0;
   const isRocm = isKnown || rocmPackageName.test(name);

@@ -2,7 +2,8 @@ import type { Python } from "../../languages/python/python";
 import type { Call, PythonClass, Value } from "../../languages/python/values";
 import type { OwnVersion } from "../../model/model";
 import type { Recorder } from "../../model/recorder";
-import type { Guard } from "../../values/guard";
+import { sameGuard, type Guard } from "../../values/guard";
+import { limits } from "../../values/limits";
 import type { Span } from "../../values/span";
 import type { Variant } from "./variants";
 
@@ -32,7 +33,7 @@ export class Recipe {
   readonly tied = new Set<string>();
   /** The latest test for "major version of ROCm at least N". */
   majorTest?: { major: number; guard: Guard };
-  private readonly noted = new Set<string>();
+  private readonly noted = new Map<string, Guard[]>();
 
   constructor(readonly python: Python) {}
 
@@ -41,8 +42,11 @@ export class Recipe {
   }
 
   /** Whether this is the first time that a place says something; loops say much many times. */
-  isNew(span: Span, what: string): boolean {
+  isNew(span: Span, what: string, guard: Guard = true): boolean {
     const key = `${span.start} ${what} ${span.file}`;
-    return !this.noted.has(key) && !!this.noted.add(key);
+    const guards = this.noted.get(key) ?? [];
+    if (guards.some((other) => sameGuard(other, guard))) return false;
+    this.noted.set(key, [...guards.slice(-limits.alternatives), guard]);
+    return true;
   }
 }

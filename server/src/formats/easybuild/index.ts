@@ -1,0 +1,12 @@
+import { statementEnd } from "../../languages/python/syntax";
+import type { Format } from "../format";
+import { readEasyconfig } from "./read";
+
+export const easybuild: Format = {
+  name: "EasyBuild",
+  fileNames: ["*.eb"],
+  grammars: ["python"],
+  read: readEasyconfig,
+  commentMarker: "#",
+  statementEnd,
+};
