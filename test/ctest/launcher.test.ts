@@ -44,8 +44,14 @@ describeWith("tests through Slurm", { cmake: systemCMake, ...slurmNeeds }, () =>
     expect(verdicts.a).toEqual({ state: "errored", reason: problem });
   });
 
-  it("fail if they fail in any task of the job", async () => {
-    const build = await project(`shell(a "test $SLURM_PROCID = 1 && sleep 1")`);
+  it("are not taken to lack a GPU under salloc, which leaves CTest on the login node", async () => {
+    const build = await project(`shell(a "srun echo hipErrorInvalidDevice && false")`);
+    const { verdicts, output } = await run(build, { launcher: ["salloc"] });
+    expect([verdicts.a.state, output.a]).toEqual(["failed", ["hipErrorInvalidDevice"]]);
+  });
+
+  it.each(["0", "1"])("fail if they fail in any task of the job, such as task %s", async (task) => {
+    const build = await project(`shell(a "sleep $((1 + SLURM_PROCID)) && test $SLURM_PROCID != ${task}")`);
     expect((await run(build, { launcher: ["srun", "--ntasks=2"] })).verdicts.a.state).toBe("failed");
   });
 
@@ -58,16 +64,16 @@ describeWith("tests through Slurm", { cmake: systemCMake, ...slurmNeeds }, () =>
     await expect.poll(slurm.jobs, patiently).toBe("");
   });
 
-  async function startLongJob() {
+  async function startLongJob(launcher = "srun") {
     const build = await project(`shell(a "echo $$ && echo $SLURM_JOB_ID && exec sleep 600")`);
-    const running = start(build, { launcher: ["srun"] });
+    const running = start(build, { launcher: [launcher] });
     await expect.poll(() => running.seen.output.a, patiently).toHaveLength(2);
     const [pid, job] = running.seen.output.a;
     return { ...running, pid, job };
   }
 
-  it("end a running job and its processes when cancelled", async () => {
-    const { finished, cancel, pid } = await startLongJob();
+  it.each(["srun", "salloc"])("end a running job of %s and its processes when cancelled", async (launcher) => {
+    const { finished, cancel, pid } = await startLongJob(launcher);
     expect([await slurm.jobs(), isAlive(pid)]).toEqual(["RUNNING", true]);
     cancel();
     expect((await finished).verdicts.a).toEqual({ state: "skipped", reason: "Cancelled." });

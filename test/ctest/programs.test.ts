@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { expect, it } from "vitest";
 import { build } from "../../client/src/build";
@@ -26,8 +26,11 @@ async function buildFixture(name, settings, request) {
 }
 
 /** The same on a machine that has GPUs, since the empty list hides them all. */
-function runWithoutGpu(plan) {
-  return run({ ...plan, environment: { ...plan.environment, ROCR_VISIBLE_DEVICES: "" } }, { gpus: [], parallel: 2 });
+function runWithoutGpu(plan, only) {
+  return run(
+    { ...plan, environment: { ...plan.environment, ROCR_VISIBLE_DEVICES: "" } },
+    { only, gpus: [], parallel: 2 },
+  );
 }
 
 function testsHipPrograms(install) {
@@ -49,6 +52,12 @@ function testsHipPrograms(install) {
     expect(summarize(Object.values(verdicts)).text).toContain("5 of 10 tests did not run: 4 for lack of a GPU");
     expect(results["host.wrong"].failures).toMatchObject([{ file: expect.stringMatching(/cases\.hip$/), line: 23 }]);
     expect(output["gpu.checked"]).toEqual([expect.stringMatching(/^hipError\w+, sum 0$/)]);
+
+    appendFileSync(
+      resolve(plan.buildDirectory, "CTestTestfile.cmake"),
+      "add_test(version cases version)\nset_tests_properties(version PROPERTIES FAIL_REGULAR_EXPRESSION failed)\n",
+    );
+    expect((await runWithoutGpu(plan, ["version"])).verdicts.version.state).toBe("skipped");
 
     const mismatchOn = async (target) =>
       checkGpus({

@@ -86,16 +86,16 @@ it.each([
 });
 
 it.each([
-  ["{root}/my src/a.hip:12: wrong sum", "my src/a.hip"],
+  ["{root}/my src/a.hip:12: wrong sum", "my src/a.hip", "wrong sum"],
   ["cases: {root}/my src/a.hip:12: int main(): Assertion `false' failed.", "my src/a.hip"],
   ["HIP error 'out of memory' at b.cpp:12", "b.cpp"],
   ["check failed in b.cpp(12)", "b.cpp"],
   ['  File "c.py", line 12, in <module>', "c.py"],
   ["gone.cpp:12: wrong sum", undefined],
-])("the failure %j points to %s", (template, file) => {
+])("the failure %j points to %s", (template, file, message) => {
   const root = temporaryFolder({ "my src/a.hip": "", "b.cpp": "", "c.py": "" });
   const line = template.replace("{root}", root);
-  const expected = file ? [{ file: join(root, file), line: 12, message: line.trim() }] : [];
+  const expected = file ? [{ file: join(root, file), line: 12, message: message ?? line.trim() }] : [];
   expect(findFailures([line], [join(root, "build"), root])).toEqual(expected);
 });
 

@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { runProcess } from "../build";
 import type { TestedBuild } from "./ctest";
 import type { SourceLocation, Test } from "./listing";

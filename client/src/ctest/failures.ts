@@ -24,6 +24,9 @@ const mentions = [
   new RegExp(String.raw`(?:^|[\s('"[])(?<file>[^\s:('"[]{1,400}${source})(?::|\(|"?,? line )(?<line>\d+)`, "i"),
 ];
 
+/** The message stands at its line, so it need not start by naming it. */
+const leadingLocation = /^[^:]+:\d+(:\d+)?: (?=\S)/;
+
 /** The places that a failed test's output points to. A relative path is looked for under each of `directories`. */
 export function findFailures(lines: string[], directories: string[]): Failure[] {
   const locate = (pattern: RegExp, text: string): SourceLocation | undefined => {
@@ -42,7 +45,7 @@ export function findFailures(lines: string[], directories: string[]): Failure[] 
     }
     if (asserted.length > 0 || mentioned.length === limit) continue;
     const location = mentions.map((pattern) => locate(pattern, text)).find(Boolean);
-    if (location) mentioned.push({ ...location, message: text.trim() });
+    if (location) mentioned.push({ ...location, message: text.replace(leadingLocation, "").trim() });
   }
   // Beside a framework's own failures, other mentions of a line are headings and traces.
   return asserted.length > 0 ? asserted : mentioned;

@@ -29,7 +29,7 @@ const keptLines = 10_000;
 /** Turns what CTest reports into results. */
 export class Results implements TranscriptListener {
   readonly all = new Map<Test, Result>();
-  private readonly running = new Map<number, { test: Test; lines: string[] }>();
+  private readonly running = new Map<number, { test: Test; lines: string[]; logged: boolean }>();
 
   constructor(
     private readonly build: TestedBuild,
@@ -43,7 +43,7 @@ export class Results implements TranscriptListener {
     const listed = this.tests[number - 1];
     const test = listed?.name === name ? listed : this.tests.find((each) => each.name === name);
     if (!test) return;
-    this.running.set(number, { test, lines: [] });
+    this.running.set(number, { test, lines: [], logged: false });
     if (!this.all.has(test)) this.listener.started(test);
   }
 
@@ -57,6 +57,7 @@ export class Results implements TranscriptListener {
       this.listener.printed(own === plain ? line : own, test);
       lines.push(own);
     }
+    running.logged ||= own !== plain;
     if (refusal && lines.at(-1) !== refusal) lines.push(refusal);
     if (lines.length > 3 * keptLines) lines.splice(keptLines, keptLines);
   }
@@ -64,14 +65,14 @@ export class Results implements TranscriptListener {
   ended(number: number, report: Report): void {
     const running = this.running.get(number);
     if (!running) return;
-    const { test, lines } = running;
+    const { test, lines, logged } = running;
     // A launcher that starts several tasks runs CTest in each, and a pass in one must not hide a failure in another.
     if ((this.all.get(test)?.verdict.state ?? "passed") !== "passed") return;
 
     const prerequisites = test.depends.flatMap((name) =>
       [...this.all.values()].filter((result) => result.test.name === name).map(({ verdict }) => verdict),
     );
-    const verdict = judge({ test, report, lines, gpuAbsent: this.gpuAbsent, prerequisites });
+    const verdict = judge({ test, report, lines, logged, gpuAbsent: this.gpuAbsent, prerequisites });
     const { buildDirectory, sourceDirectory } = this.build;
     const directories = [test.workingDirectory ?? buildDirectory, buildDirectory, sourceDirectory];
     const failures = verdict.state === "failed" ? findFailures(lines, directories) : [];

@@ -54,8 +54,8 @@ export async function runTests(request: RunRequest, listener: RunListener): Prom
       environment: results.gpuAbsent ? { ...build.environment, ...callLogVariables } : build.environment,
       signal,
       onQueued: (job) => listener.jobQueued(job),
-      onStarted: (host, hasDriver) => {
-        results.gpuAbsent ||= !hasDriver;
+      onStarted: (host, gpuAbsent) => {
+        results.gpuAbsent ||= gpuAbsent;
         if (launcher.length > 0) listener.jobStarted(host);
       },
       onCTestLine: (line) => transcript.read(line),

@@ -11,8 +11,8 @@ export interface SessionOptions {
   environment: Environment;
   signal: AbortSignal;
   onQueued(job: string): void;
-  /** CTest is about to start; `hasDriver` is false where no AMD GPU can be reached. */
-  onStarted(host: string, hasDriver: boolean): void;
+  /** CTest is about to start; `gpuAbsent` is true where no AMD GPU can be reached. */
+  onStarted(host: string, gpuAbsent: boolean): void;
   onCTestLine(line: string): void;
   onLauncherLine(line: string): void;
 }
@@ -23,10 +23,12 @@ const logCalls = Object.entries(callLogVariables).map(([name, value]) => `${name
 /**
  * Runs where the tests will, so that the start of the job is seen under any launcher. It joins CTest's two streams,
  * which keeps them in order and leaves standard error to the launcher. WSL has /dev/dxg in place of /dev/kfd.
+ * Under salloc it is in a job but is no task of it, and the tests go on to nodes that it cannot see.
  */
 const script = [
-  `if [ -e /dev/kfd ] || [ -e /dev/dxg ]; then driver=yes; else driver=no; export ${logCalls.join(" ")}; fi`,
-  `echo "${greeting} $driver $(uname -n)"`,
+  `if [ -e /dev/kfd ] || [ -e /dev/dxg ] || [ "\${SLURM_JOB_ID:+job}$SLURM_PROCID" = job ]`,
+  `then gpu=maybe; else gpu=no; export ${logCalls.join(" ")}; fi`,
+  `echo "${greeting} $gpu $(uname -n)"`,
   `exec "$@" 2>&1`,
 ].join("; ");
 
@@ -42,9 +44,9 @@ export async function runSession(options: SessionOptions): Promise<string | unde
 
   const onLine = (line: string, stream: "stdout" | "stderr") => {
     if (line.startsWith(greeting)) {
-      const [driver, host = ""] = line.slice(greeting.length + 1).split(" ");
+      const [gpu, host = ""] = line.slice(greeting.length + 1).split(" ");
       started = true;
-      options.onStarted(host, driver === "yes");
+      options.onStarted(host, gpu === "no");
     } else if (started && stream === "stdout") {
       options.onCTestLine(line);
     } else {

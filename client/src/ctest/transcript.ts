@@ -26,7 +26,7 @@ const resultEnd = /^(.*?)(\d+\.\d+) sec$/s;
  * and call a missing program skipped. Each line of a test is prefixed with its number, so it cannot forge a result.
  */
 export class Transcript {
-  /** The tests under way; `running` is false until CTest has described the command. */
+  /** The tests that have started; `running` is false until CTest has described the command. */
   private readonly tests = new Map<number, { name: string; running: boolean }>();
   /** What CTest itself said since the last test started: why that test, or the whole run, could not go on. */
   remarks: string[] = [];
@@ -65,7 +65,6 @@ export class Transcript {
     const [, words = "", seconds] = resultEnd.exec(text) ?? [];
     this.result = seconds ? undefined : { number, text };
     if (!seconds) return;
-    this.tests.delete(number);
     this.listener.ended(number, { ...this.interpret(words.trim()), seconds: Number(seconds) });
   }
 

@@ -16,6 +16,8 @@ export interface Evidence {
   report: Report;
   /** The test's output without colours, with the HIP calls that were refused among it. */
   lines: string[];
+  /** Whether the runtime's log, which we turned on, was in the output that CTest matched its patterns against. */
+  logged: boolean;
   /** Whether the test is known to have had no GPU. */
   gpuAbsent: boolean;
   /** The verdicts on the tests that it depends on. */
@@ -88,10 +90,13 @@ function judgeExpectedFailure({ test, lines, gpuAbsent }: Evidence): Verdict {
   return { state: "passed" };
 }
 
-function judgeFailure({ test, report, lines, gpuAbsent }: Evidence): Verdict {
+function judgeFailure({ test, report, lines, logged, gpuAbsent }: Evidence): Verdict {
   const sign = findMissingDevice(lines, gpuAbsent);
   const failsOnHost = (each: GoogleTestCase) => each.outcome === "FAILED" && !findMissingDevice(each.lines, gpuAbsent);
   if (sign && gpuAbsent && !googleTestCases(lines).some(failsOnHost)) return lacksGpu(`No GPU: ${sign}`);
+  if (logged && !sign && report.detail.includes("regular expression")) {
+    return lacksGpu("No GPU: it started the HIP runtime, whose log may be what failed its pattern.");
+  }
 
   const obstacle = findObstacle(lines);
   if (obstacle) return { state: "errored", reason: obstacle };

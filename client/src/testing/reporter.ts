@@ -52,7 +52,7 @@ export class Reporter implements ResultListener {
 
     // The reason stands beside the name, since a skipped result cannot carry a message.
     const plain = verdict.state === "passed" || verdict.reason === exitedWithFailure;
-    item.description = plain ? "" : withoutIcons(verdict.reason.replace(/\n.*/s, ""));
+    item.description = plain ? "" : withoutIcons(verdict.reason.replace(/\.?(\n.*)?$/s, ""));
     if (verdict.state === "passed") this.run.passed(item, milliseconds);
     else if (verdict.state === "skipped") this.run.skipped(item);
     else this.run[verdict.state](item, messages(result, verdict.reason), milliseconds);

@@ -152,7 +152,12 @@ export class Editor {
       .first()
       .click();
     await this.page.getByText(/^You trust this/).waitFor();
-    await this.command("View: Close Editor");
+    const modal = this.page.locator(".monaco-modal-editor-block");
+    await modal
+      .getByRole("button", { name: /^Close/ })
+      .first()
+      .click();
+    await modal.waitFor({ state: "hidden" });
   }
 
   async screenshot(name) {

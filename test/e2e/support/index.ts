@@ -21,7 +21,6 @@ const quietSettings = {
   "telemetry.telemetryLevel": "off",
   "terminal.integrated.gpuAcceleration": "off",
   "workbench.colorTheme": "Default Dark Modern",
-  "workbench.editor.useModal": "off",
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
