@@ -6,7 +6,7 @@ import { recordSetting } from "../../model/settings";
 import { and } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, exactSpanOf } from "../../values/strings";
-import { concat, empty, narrow, sizeOf, unknown, type Text } from "../../values/text";
+import { concat, empty, sizeOf, unknown, type Text } from "../../values/text";
 import type { Arg } from "./call";
 import type { Evaluation } from "./evaluation";
 import { absent, bound, type Scope } from "./variables";
@@ -66,7 +66,7 @@ export function setVariable(name: Name, value: Text | undefined, span: Span, eva
 /** Stores a command's result in the variable that an argument names. */
 export function assign(target: Arg | undefined, value: Text, span: Span, evaluation: Evaluation): void {
   if (target?.word === undefined) recordPossibleGpus(evaluation.recorder, "a variable", value, { span });
-  forEachName(target, evaluation, (name) => setVariable(name, narrow(value, evaluation.flow.guard), span, evaluation));
+  forEachName(target, evaluation, (name) => setVariable(name, value, span, evaluation));
 }
 
 /** Stores what we cannot work out. */

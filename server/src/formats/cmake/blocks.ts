@@ -1,5 +1,5 @@
 import { recordPossibleGpus } from "../../model/gpuLists";
-import { always, and, not, type Guard, type Guarded } from "../../values/guard";
+import { always, and, assuming, not, type Guard, type Guarded } from "../../values/guard";
 import type { List } from "../../values/lists";
 import { asString } from "../../values/strings";
 import { alternatives, either, empty, literal, unknown, type Text } from "../../values/text";
@@ -8,6 +8,7 @@ import { evaluateCondition } from "./conditions";
 import type { Evaluation } from "./evaluation";
 import { expand, readAt } from "./expand";
 import { define } from "./functions";
+import { bounded } from "./guards";
 import { elementsOf, listOf } from "./lists";
 import { isOpenEnded, question, renewed } from "./symbols";
 import type { Statement } from "./syntax/script";
@@ -44,7 +45,7 @@ function runLoop(statement: Statement, names: string[], passes: Iterable<Guarded
   const restorers = names.map((name) => variables.scope.keep(name));
   flow.sequence(passes, ({ guard, value: pass }) => {
     budget.step(statement.span);
-    flow.when(guard, () => {
+    flow.when(bounded(assuming(guard, flow.guard), flow.guard), () => {
       names.forEach((name, index) => evaluation.provide(name, pass.values[index] ?? empty));
       evaluation.openEndedLoops += Number(pass.isOpenEnded);
       evaluation.run(statement.body);

@@ -1,9 +1,11 @@
 import type { Comparison } from "../../values/conditions";
-import { anyOf, and, not, type Guard } from "../../values/guard";
+import { anyOf, and, not, or, type Guard } from "../../values/guard";
 import type { List } from "../../values/lists";
 import { asString, guardWhere, outline, slice } from "../../values/strings";
-import { empty, identical, mapForms, unknown, type Plain, type Text } from "../../values/text";
+import { empty, identical, isPlain, mapForms, unknown, type Plain, type Text } from "../../values/text";
 import type { Evaluation } from "./evaluation";
+import { bounded } from "./guards";
+import { exactForm, holdsSemicolon, itemsOf } from "./lists";
 import { patternOf, type Pattern } from "./patterns";
 import { derivedFrom, equalsString, isFoundIndex, isSymbolTrue, question } from "./symbols";
 import { computed, dependsOnVersion, releasesWhere } from "./versions";
@@ -25,7 +27,13 @@ export function constantOf(word: string): boolean | undefined {
 export function isTrue(value: Text): Guard {
   const isList = value.some((piece) => piece.kind === "literal" && piece.text.includes(";"));
   if (isList && !outline(value).endsWith("-NOTFOUND")) return true;
-  return guardWhere(value, (form) => {
+  const items = holdsSemicolon(value) && !isPlain(value) ? itemsOf(value) : [];
+  if (items.length > 4) {
+    const truthOf = ({ guard, value: item }: List[number]) => and(guard, holdsSemicolon(item) || isTrue(item));
+    return items.reduce<Guard>((found, item) => bounded(or(found, truthOf(item))), false);
+  }
+  return guardWhere(value, (listed) => {
+    const form = exactForm(listed);
     const [first] = form;
     if (form.length === 1 && first?.kind === "symbol") {
       const byRelease = first.meaning.is === "version" && !first.meaning.part ? undefined : form;
@@ -73,8 +81,9 @@ function holds({ order, relation }: Operator, a: string, b: string): boolean {
 }
 
 export function compare(operator: Operator, left: Text, right: Text): Guard {
-  return guardWhere(left, (a) =>
-    guardWhere(right, (b) => {
+  return guardWhere(left, (leftForm) =>
+    guardWhere(right, (rightForm) => {
+      const [a, b] = [exactForm(leftForm), exactForm(rightForm)];
       const [first, second] = [asString(a), asString(b)];
       if (first !== undefined && second !== undefined) return holds(operator, first, second);
       if (isFoundIndex(a) && (second === "-1" || (second === "0" && /^(<|>=)$/.test(operator.relation)))) {
@@ -113,7 +122,7 @@ export function matches(text: Text, source: Text): Guard {
   return guardWhere(source, (written) => {
     const pattern = patternOf(asString(written));
     return guardWhere(text, (form) => {
-      const known = asString(form);
+      const known = asString(exactForm(form));
       if (pattern && known !== undefined) return !!pattern.find(known);
       const byRelease = pattern && releasesWhere("MATCHES", [form, written], (string) => !!pattern.find(string));
       return byRelease ?? question("matches", form, written);

@@ -1,12 +1,13 @@
 import { extname } from "node:path";
 import { opaque, setting } from "../../values/conditions";
-import { and, not, or, type Guard } from "../../values/guard";
+import { and, assuming, not, or, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, guardWhere, outline } from "../../values/strings";
 import { either, mapForms, type Plain, type Text } from "../../values/text";
 import { argsOf, readAt, valueOf } from "./expand";
 import { compare, constantOf, isAmong, isTrue, keepCaptures, matches, operators } from "./comparisons";
 import type { Evaluation } from "./evaluation";
+import { bounded } from "./guards";
 import { elementsOf, holdsSemicolon } from "./lists";
 import { versionMeaning } from "./outside";
 import { patternOf } from "./patterns";
@@ -190,5 +191,5 @@ export function evaluateCondition(command: Command, evaluation: Evaluation): Gua
   const condition = new Condition(operands, evaluation);
   const guard = condition.whole() ?? evaluation.flow.undecidable();
   recordFlaws(condition.compared, evaluation);
-  return guard;
+  return bounded(assuming(guard, evaluation.flow.guard), evaluation.flow.guard);
 }

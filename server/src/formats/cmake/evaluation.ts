@@ -10,6 +10,7 @@ import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
 import { alternatives, isPlain, literal, narrow, unknown, type Plain, type Text } from "../../values/text";
 import type { Reading } from "../format";
+import { narrowed } from "./lists";
 import type { Statement } from "./syntax/script";
 import { TargetLists } from "./targetLists";
 import { Targets } from "./targets";
@@ -71,7 +72,7 @@ export class Evaluation {
   /** A variable's value where the current statement runs. */
   read(name: string): Text {
     this.recorder.unit.reads.add(name);
-    return narrow(this.variables.lookUp(name).value, this.flow.guard);
+    return narrowed(this.variables.lookUp(name).value, this.flow.guard);
   }
 
   /** Sets a variable that CMake itself provides, about which there is nothing to record. */

@@ -8,7 +8,8 @@ import { asString } from "../../values/strings";
 import { concatAll, mapForms, narrow, unknown, type Text } from "../../values/text";
 import type { Arg } from "./call";
 import type { Evaluation } from "./evaluation";
-import { holdsSemicolon, itemsOf } from "./lists";
+import { bounded } from "./guards";
+import { holdsSemicolon, itemsOf, narrowed } from "./lists";
 import type { Argument, Command, Part, Reference } from "./syntax/command";
 
 /** Whether only finding a ROCm package would set it. Projects also take names such as HIP_INCLUDE_DIR from the user. */
@@ -36,7 +37,7 @@ function valueOfReference({ store, name: parts, span }: Reference, evaluation: E
     if (name === undefined) return unknown(span);
     if (store === "") {
       const substitute = substitutions?.get(name);
-      return substitute ? narrow(substitute, flow.guard) : readAt(name, span, evaluation);
+      return substitute ? narrowed(substitute, flow.guard) : readAt(name, span, evaluation);
     }
     recorder.unit.reads.add(name);
     return narrow((store === "ENV" ? variables.environment : variables.cache).get(name).value, flow.guard);
@@ -55,7 +56,7 @@ export function argsOf(written: Argument, whole: Text, { flow, budget }: Evaluat
   const items = holdsSemicolon(whole) ? itemsOf(whole) : [{ guard: nonEmpty(whole), value: whole }];
   budget.step(undefined, items.length >> 4);
   return items.flatMap((item) => {
-    const guard = assuming(item.guard, flow.guard);
+    const guard = bounded(assuming(item.guard, flow.guard));
     const value = narrow(item.value, guard);
     return guard === false ? [] : { guard, value, word: asString(value), written, whole };
   });

@@ -1,8 +1,10 @@
-import { always, and, not, or, type Guard, type Guarded } from "../../values/guard";
-import { join, split, type List } from "../../values/lists";
+import { always, and, assuming, eitherGuard, isDecision, not, or, sameGuard, under } from "../../values/guard";
+import type { Guard, Guarded } from "../../values/guard";
+import { join, nonEmpty, split, type List } from "../../values/lists";
 import { asString, cut, sliceLiteral } from "../../values/strings";
-import { choice, concatAll, empty, isPlain, literal, mapPieces, narrow, somePiece } from "../../values/text";
-import type { Literal, Text } from "../../values/text";
+import { choice, concat, concatAll, either, empty, identical, isPlain, literal } from "../../values/text";
+import { mapPieces, narrow, somePiece, type Literal, type Piece, type Plain, type Text } from "../../values/text";
+import { bounded } from "./guards";
 
 export const semicolon = literal(";");
 
@@ -47,23 +49,99 @@ function divide(text: Text, at: (text: Text) => List): List {
 }
 
 const divided = new WeakMap<Text, List>();
+/** The items from which a list was made, where some are conditional. Working on these spares dividing it again. */
+const madeOf = new WeakMap<Text, List>();
+
+function subdivided(item: Guarded<Text>): List {
+  const isWhole = !holdsSemicolon(item.value) && nonEmpty(item.value) === true;
+  return isWhole ? [item] : under(item.guard, itemsOf(item.value));
+}
 
 /** The items of a list without the empty ones, as an unquoted argument gives them. */
 export function itemsOf(text: Text): List {
-  const items = divided.get(text) ?? divide(text, (all) => split(all, ";"));
+  const items = divided.get(text) ?? madeOf.get(text)?.flatMap(subdivided) ?? divide(text, (all) => split(all, ";"));
   divided.set(text, items);
   return items;
 }
 
 /** The elements of a list as the list() command sees them. Empty ones are kept where the list is wholly known. */
 export function elementsOf(text: Text): List {
-  if (!asString(text)) return itemsOf(text);
+  if (!/^;|;;|;$/.test(asString(text) ?? "")) return itemsOf(text);
   return divide(text, (all) => (isPlain(all) ? cut(all, ";").map(always) : []));
 }
 
+/** Goes before an item where it is too intricate to say whether another comes before it. */
+const spare = literal(";");
+const mostTraced = 4;
+
+/** A form of a list, without a semicolon that was put in only to be safe. */
+export function exactForm(form: Plain): Plain {
+  return form[0] === spare[0] ? form.slice(1) : form;
+}
+
 export function listOf(items: List, separator: Text = semicolon): Text {
-  if (items.some(({ guard }) => guard !== true)) return join(items, separator);
-  return concatAll(items.flatMap(({ value }, index) => (index ? [separator, value] : [value])));
+  if (items.every(({ guard }) => guard === true)) {
+    return concatAll(items.flatMap(({ value }, index) => (index ? [separator, value] : [value])));
+  }
+  if (separator !== semicolon) return join(items, separator);
+  const kept = items
+    .filter(({ guard }) => guard !== false)
+    .map(({ guard, value }) => ({ guard: bounded(guard), value }));
+  let started: Guard = false;
+  const parts = kept.map(({ guard, value }) => {
+    const before = started === "unknown" ? spare : either(assuming(started, guard), semicolon, empty);
+    started = or(started, guard);
+    if (isDecision(started) && (started.size > mostTraced || !started.exact)) started = "unknown";
+    return either(guard, concat(before, value), empty);
+  });
+  const text = [...concatAll(parts)];
+  madeOf.set(text, kept);
+  return text;
+}
+
+export function appended(list: Text, items: List): Text {
+  if (list.length === 0) return listOf(items);
+  return listOf(isPlain(list) ? [always(list), ...items] : [...itemsOf(list), ...items]);
+}
+
+const lastNarrowed = new WeakMap<Text, Guarded<Text>>();
+
+/** A value as it is where `guard` holds. */
+export function narrowed(text: Text, guard: Guard): Text {
+  if (guard === true || isPlain(text)) return text;
+  const last = lastNarrowed.get(text);
+  if (last?.guard === guard) return last.value;
+  const items = madeOf.get(text);
+  const left = items?.map((item) => ({ guard: assuming(item.guard, guard), value: narrowed(item.value, guard) }));
+  const isSame = left?.every(
+    (item, at) => sameGuard(item.guard, items?.[at]?.guard ?? false) && item.value === items?.[at]?.value,
+  );
+  const result = isSame ? text : left ? listOf(left.filter((item) => item.guard !== false)) : narrow(text, guard);
+  const value = identical(result, text) ? text : result;
+  lastNarrowed.set(text, { guard, value });
+  return value;
+}
+
+/** `yes` where the condition holds, else `no`. Items that two lists share are kept once, so that lists stay linear. */
+export function eitherValue(condition: Guard, yes: Text, no: Text): Text {
+  if (yes === no || typeof condition === "boolean") return either(condition, yes, no);
+  const isList = (text: Text) => madeOf.has(text) || text.some((piece) => piece === semicolon[0]);
+  if (!(isList(yes) || isList(no)) || holds(yes, /\\;/) || holds(no, /\\;/)) return either(condition, yes, no);
+  const [left, right] = [elementsOf(yes), elementsOf(no)];
+  const positions = new Map<Piece | undefined, number[]>();
+  right.forEach(({ value: [first] }, at) => positions.set(first, [...(positions.get(first) ?? []), at]));
+  const merged: Guarded<Text>[] = [];
+  let done = 0;
+  for (const item of left) {
+    const at = positions
+      .get(item.value[0])
+      ?.find((each) => each >= done && identical(right[each]?.value ?? empty, item.value));
+    if (at !== undefined) merged.push(...under(not(condition), right.slice(done, at)));
+    merged.push({ guard: eitherGuard(condition, item.guard, right[at ?? -1]?.guard ?? false), value: item.value });
+    if (at !== undefined) done = at + 1;
+  }
+  if (done === 0 && left.length > 0 && right.length > 0) return either(condition, yes, no);
+  return listOf([...merged, ...under(not(condition), right.slice(done))]);
 }
 
 /** The first item, whichever that is under each condition, and those after it. */

@@ -1,6 +1,8 @@
 import type { Flow, Variables } from "../../values/flow";
 import { and, eitherGuard, not, or, type Guard } from "../../values/guard";
 import { either, empty, type Text } from "../../values/text";
+import { bounded } from "./guards";
+import { eitherValue } from "./lists";
 import { given, unsetVariable, type Binding } from "./outside";
 
 /** A normal variable. Where it is neither defined nor `cleared` by the project, it may come from outside. */
@@ -17,7 +19,10 @@ export function bound(value: Text): Binding {
 }
 
 export function eitherBinding(condition: Guard, yes: Binding, no: Binding): Binding {
-  return { value: either(condition, yes.value, no.value), defined: eitherGuard(condition, yes.defined, no.defined) };
+  return {
+    value: eitherValue(condition, yes.value, no.value),
+    defined: bounded(eitherGuard(condition, yes.defined, no.defined)),
+  };
 }
 
 /** The variables of a directory, a function call or a block. It starts as a copy of its parent. */
@@ -33,9 +38,10 @@ export class Scope {
   ) {
     this.own = flow.variables<Local>((condition, ifYes, ifNo, name) => {
       const [yes, no] = [ifYes ?? this.inherit(name), ifNo ?? this.inherit(name)];
-      const both = eitherBinding(condition, yes, no);
-      if (yes.defined === false || no.defined === false) both.value = yes.defined === false ? no.value : yes.value;
-      return { ...both, cleared: eitherGuard(condition, yes.cleared, no.cleared) };
+      // Where a variable is not defined its value does not count, so the other side's can stand for both.
+      const { value } = yes.defined === false ? no : yes;
+      const both = eitherBinding(condition, { ...yes, value }, no.defined === false ? { ...no, value } : no);
+      return { ...both, cleared: bounded(eitherGuard(condition, yes.cleared, no.cleared)) };
     });
   }
 
@@ -143,7 +149,7 @@ export class ProjectVariables {
     // What a project unsets is its own, unless it is also in the cache.
     const hidden = this.cache.has(name) || /^CMAKE_|GPU_TARGETS$/.test(name) ? false : local.cleared;
     return {
-      value: either(local.defined, local.value, either(hidden, empty, cached.value)),
+      value: eitherValue(local.defined, local.value, either(hidden, empty, cached.value)),
       defined: or(local.defined, and(not(hidden), cached.defined)),
     };
   }

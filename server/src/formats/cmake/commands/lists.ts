@@ -1,12 +1,12 @@
 import { always, and, not, type Guarded } from "../../../values/guard";
-import { append, nonEmpty, type List } from "../../../values/lists";
+import { type List } from "../../../values/lists";
 import { asString, replace, trim } from "../../../values/strings";
-import { concat, either, empty, isPlain, literal, mapForms, narrow, unknown, type Text } from "../../../values/text";
+import { concat, either, empty, isPlain, literal, mapForms, unknown, type Text } from "../../../values/text";
 import { assign, assignUnknown, forEachName, setVariable, startingValue } from "../assign";
 import { take, withOperations, type Arg, type Commands, type Handler } from "../call";
 import { isAmong, matches } from "../comparisons";
 import type { Evaluation } from "../evaluation";
-import { elementsOf, listOf, semicolon } from "../lists";
+import { appended, elementsOf, exactForm, itemsOf, listOf } from "../lists";
 import { derivedFrom, foundIndex, hasSymbol, isOpenEnded, renewed } from "../symbols";
 import { recordCompared } from "../testedValues";
 import { computed, dependsOnVersion } from "../versions";
@@ -17,9 +17,7 @@ function changing(change: (list: Text, args: Arg[], evaluation: Evaluation) => T
   return ({ args, span }, evaluation) => {
     const [[target], rest] = take(args, 1);
     forEachName(target, evaluation, (name) => {
-      const old = adds
-        ? narrow(startingValue(name.name, evaluation), evaluation.flow.guard)
-        : evaluation.read(name.name);
+      const old = adds ? startingValue(name.name, evaluation) : evaluation.read(name.name);
       if (adds ? rest.length > 0 : old.length > 0) setVariable(name, change(old, rest, evaluation), span, evaluation);
     });
   };
@@ -53,7 +51,7 @@ function byPosition(list: Text, args: Arg[], pick: (items: Text[], numbers: numb
         );
       return computed(form, (string) => asString(pickFrom(string) ?? unknown())) ?? unknown();
     }
-    const items = elementsOf(form).map(({ value }) => value);
+    const items = elementsOf(exactForm(form)).map(({ value }) => value);
     return (items.some(isOpenEnded) ? undefined : joined(pick(items, numbers))) ?? derivedFrom(form);
   });
 }
@@ -151,11 +149,8 @@ const transform: Handler = ({ args, span }, evaluation) => {
 };
 
 const operations: Commands = {
-  APPEND: changing((list, items) => (list.length === 0 ? listOf(items) : append(list, items, semicolon)), true),
-  PREPEND: changing(
-    (list, items) => listOf([...items, { guard: nonEmpty(list), value: list }].filter(({ guard }) => guard !== false)),
-    true,
-  ),
+  APPEND: changing(appended, true),
+  PREPEND: changing((list, items) => listOf([...items, ...(asString(list) ? [always(list)] : itemsOf(list))]), true),
   INSERT: changing((list, [index, ...added]) => {
     const at = Number(index?.word);
     const items = elementsOf(list);

@@ -1,15 +1,14 @@
 import { mentionsTargets, recordPossibleGpus } from "../../../model/gpuLists";
 import type { Splitter } from "../../../model/model";
 import { recordSetting } from "../../../model/settings";
-import { append } from "../../../values/lists";
 import type { Span } from "../../../values/span";
 import { exactSpanOf } from "../../../values/strings";
-import { concat, empty, narrow, unknown, type Text } from "../../../values/text";
+import { concat, empty, unknown, type Text } from "../../../values/text";
 import { assign, assignUnknown } from "../assign";
 import { byWrittenArgument, keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
 import type { Evaluation } from "../evaluation";
 import { generate } from "../generatorExpressions";
-import { listOf, semicolon } from "../lists";
+import { appended, listOf, narrowed } from "../lists";
 import { targetName } from "../targets";
 import { bound } from "../variables";
 import { recordOptions } from "../words";
@@ -46,13 +45,13 @@ function forEachOwner(kind: string, names: Arg[], evaluation: Evaluation, use: (
 
 /** What the project has put in a property; unknown where it has put nothing. */
 function currentValue({ kind, name }: Owner, property: string, evaluation: Evaluation): Text {
-  return narrow(evaluation.properties.get(`${kind} ${name} ${property}`).value, evaluation.flow.guard);
+  return narrowed(evaluation.properties.get(`${kind} ${name} ${property}`).value, evaluation.flow.guard);
 }
 
 function store(owner: Owner, name: string, { items, mode }: Property, evaluation: Evaluation): void {
   const key = `${owner.kind} ${owner.name} ${name}`;
   const old = mode && evaluation.properties.has(key) ? currentValue(owner, name, evaluation) : empty;
-  const value = mode === "APPEND_STRING" ? concat(old, listOf(items)) : append(old, items, semicolon);
+  const value = mode === "APPEND_STRING" ? concat(old, listOf(items)) : appended(old, items);
   evaluation.properties.set(key, bound(value));
 }
 
