@@ -1,13 +1,16 @@
 import type { ExtensionContext } from "vscode";
 import { Builds } from "./builds";
 import { activateCheckWorkspace } from "./checkWorkspace";
+import { activateClangd } from "./clangd";
 import { log } from "./log";
+import { activateNewProject } from "./newProject";
 import { activatePickers } from "./pickers";
 import { activateReport } from "./report";
 import { Selection } from "./selection";
 import { Server } from "./server";
 import { activateStatusBar } from "./statusBar";
 import { activateTesting } from "./testing";
+import { activateWalkthrough } from "./walkthrough";
 
 let closeTesting: (() => Promise<void>) | undefined;
 
@@ -20,6 +23,9 @@ export function activate(context: ExtensionContext): void {
   activateReport(context, selection, builds.planner);
   closeTesting = activateTesting(context, server, selection, builds);
   activateCheckWorkspace(context, server);
+  activateNewProject(context);
+  activateClangd(context, builds);
+  activateWalkthrough(context, server, selection, builds);
   context.subscriptions.push(log);
 }
 
