@@ -70,7 +70,8 @@ class Mill(CMakePackage):
     declared: " rocblas",
     text: ({ declared = "", needs = "" } = {}) => `(define-module (mill)
   #:use-module (guix packages)
-  #:use-module (gnu packages rocm))
+  #:use-module (gnu packages rocm)
+  #:use-module (gnu packages rocm-libs))
 
 (define gpus "gfx90a;gfx1030")
 

@@ -1,13 +1,14 @@
 import type { Variable } from "../../catalog/variables";
 import type { Carrier } from "../../model/model";
 import { PACKAGE, ROCM } from "../../values/conditions";
-import { isDecision, type Guard } from "../../values/guard";
+import { isDecision, or, type Guard, type Guarded } from "../../values/guard";
 import { split } from "../../values/lists";
 import type { Test } from "../../values/tests";
-import { alternatives, type Meaning, type Text } from "../../values/text";
+import { alternatives, isPlain, type Meaning, type Text } from "../../values/text";
 import { code, paragraphs } from "./markdown";
 
 const mostForms = 8;
+const mostLines = 30;
 const longestValue = 400;
 
 export function describeVariable({ name, summary, where, targets }: Variable): string {
@@ -56,29 +57,29 @@ function describeGuard(guard: Guard): string {
   return clauses.length > 0 ? ` if ${clauses.join(" and ")}` : "";
 }
 
-function formsOf({ value }: Carrier): string[] {
-  return alternatives(value).map((form) => show(form.value) + describeGuard(form.guard));
+/** Each different text once, with the condition under which it holds. */
+function describeEach(texts: readonly Guarded<Text>[]): string[] {
+  const guards = new Map<string, Guard>();
+  for (const { guard, value } of texts) guards.set(show(value), or(guards.get(show(value)) ?? false, guard));
+  return Array.from(guards, ([shown, guard]) => shown + describeGuard(guard));
+}
+
+function list(lines: string[]): string {
+  const shown =
+    lines.length > mostLines ? [...lines.slice(0, mostLines), `and ${lines.length - mostLines} more`] : lines;
+  return shown.map((line) => `- ${line}`).join("\n");
 }
 
 /** `carriers` are the evaluations of one place: several where it is in a loop or a function. */
 export function describeValues(name: string, carriers: Carrier[]): string {
-  const forms = [...new Set(carriers.flatMap(formsOf))];
-  const [only] = carriers;
-  const list = (lines: string[]) => lines.map((line) => `- ${line}`).join("\n");
+  const values = carriers.map(({ value }) => value);
+  const forms = values.map(alternatives);
   // Independent conditions multiply the forms of a list, but not its items.
-  if (
-    only &&
-    carriers.length === 1 &&
-    (forms.length > mostForms || (forms.length === 1 && only.value.some(isChoice)))
-  ) {
-    const items = split(only.value, ";, \t\n").map((item) => show(item.value) + describeGuard(item.guard));
-    return paragraphs(`${code(name)} holds`, list([...new Set(items)].slice(0, 5 * mostForms)));
+  const isWidened = (index: number) => forms[index]?.length === 1 && !isPlain(values[index] ?? []);
+  if (forms.some((each, index) => each.length > mostForms || isWidened(index))) {
+    return paragraphs(`${code(name)} holds`, list(describeEach(values.flatMap((value) => split(value, ";, \t\n")))));
   }
-  if (forms.length === 1) return `${code(name)} evaluates to ${forms.join("")}`;
-  const more = forms.length > 2 * mostForms ? [`and ${forms.length - 2 * mostForms} more`] : [];
-  return paragraphs(`${code(name)} evaluates to`, list([...forms.slice(0, 2 * mostForms), ...more]));
-}
-
-function isChoice(piece: Text[number]): boolean {
-  return piece.kind === "choice";
+  const lines = describeEach(forms.flat());
+  const lead = `${code(name)} evaluates to`;
+  return lines.length === 1 ? `${lead} ${lines.join("")}` : paragraphs(lead, list(lines));
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { Format } from "../format";
+import { cmakeEditing } from "./editing";
 import { presetFiles } from "./presets";
 import { readProject } from "./project";
 import { scriptOf } from "./syntax/script";
@@ -24,4 +25,5 @@ export const cmake: Format = {
     if (presetFiles.includes(basename(file.path))) return offset;
     return scriptOf(file).commands.find(({ span }) => span.start === offset)?.span.end ?? offset;
   },
+  editing: cmakeEditing,
 };

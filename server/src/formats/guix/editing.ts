@@ -26,17 +26,26 @@ function formsAround(file: SourceFile, offset: number): (Range & { head: string 
   }));
 }
 
-/** Imports Guix's ROCm module, unless the file has the package from elsewhere. */
+function moduleOf(name: string): string {
+  if (/^(rocm-(comgr|device-libs)|.*-rocm)$/.test(name)) return "llvm";
+  if (name === "hipify") return "rocm-tools";
+  return /^((roc|hip)(blas|fft|rand|sparse|solver|prim|thrust|cub)|miopen)/.test(name) ? "rocm-libs" : "rocm";
+}
+
+/** Imports the module of Guix that has a package, unless the file defines it or takes ROCm from AMD's channel. */
 function importing(file: SourceFile, name: string): Edit[] {
   const code = lexicon.code(file);
-  const isThere =
-    /\((gnu packages rocm[\w-]*|amd packages [\w-]+)\)/.test(code) || code.includes(`(define-public ${name}\n`);
+  const module = `(gnu packages ${moduleOf(name)})`;
+  const isThere = [module, "(amd packages ", `(define-public ${name}\n`].some((text) => code.includes(text));
   const last = [...code.matchAll(/(#:use-module\s+|\(use-modules\s+)(\([^()]*\))/g)].at(-1);
   if (isThere || !last) return [];
-  const end = last.index + last[0].length;
-  if (last[1]?.startsWith("#"))
-    return [itemAfter(file, { start: last.index, end }, "#:use-module (gnu packages rocm)")];
-  return [itemAfter(file, { start: end - (last[2]?.length ?? 0), end }, "(gnu packages rocm)")];
+  const [whole, lead = ""] = last;
+  const [start, end] = [last.index, last.index + whole.length];
+  return [
+    lead.startsWith("#")
+      ? itemAfter(file, { start, end }, `#:use-module ${module}`)
+      : itemAfter(file, { start: start + lead.length, end }, module),
+  ];
 }
 
 function* depend(site: Site, need: Need): Renderings {

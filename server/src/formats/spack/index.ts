@@ -1,5 +1,6 @@
 import { statementEnd } from "../../languages/python/syntax";
 import type { Format } from "../format";
+import { spackEditing } from "./editing";
 import { readRecipe } from "./read";
 
 export const spack: Format = {
@@ -11,4 +12,5 @@ export const spack: Format = {
   read: readRecipe,
   commentMarker: "#",
   statementEnd,
+  editing: () => spackEditing,
 };

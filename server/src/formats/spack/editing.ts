@@ -1,0 +1,73 @@
+import { followsRocmVersion } from "../../catalog/components";
+import { spackTargets } from "../../catalog/gpus";
+import type { Cursor } from "../../editing/cursor";
+import { pythonLexicon, startsFirstString } from "../../editing/dialects";
+import type { Editing, Expectation, Need, Renderings, Site } from "../../editing/editing";
+import { indentAt, insertion, lineAt, lineBelow, type Range } from "../../editing/edits";
+import { declarations, guardOfNeed, neighbours } from "../../editing/fixes/neighbours";
+import { setting } from "../../values/conditions";
+import { implies } from "../../values/guard";
+
+function expectsTarget({ line, inString }: Cursor): Expectation | boolean {
+  return inString && /amdgpu_target=([\w:+-]+,)*$/.test(line) && { only: spackTargets };
+}
+
+function expectsPackage(cursor: Cursor): boolean {
+  return startsFirstString(cursor, /\b(depends_on|spec)$/) || (cursor.inString && cursor.line.endsWith("^"));
+}
+
+/** The parts of a `depends_on` that stands alone on its lines. `when` is the text of that argument. */
+function directiveAt({ file }: Site, { start, end }: Range) {
+  const written = file.text.slice(start, end);
+  const [, prefix, quote = '"', pin] = /^depends_on\(\s*(f?)(["'])[\w-]+(@\{\w+\}(?=["']))?/.exec(written) ?? [];
+  if (prefix === undefined || !lineAt(file.text, start).trimStart().startsWith("depends_on(")) return undefined;
+  const when = /\bwhen=(f?(["']).*?\2)\s*[,)]/.exec(written)?.[1];
+  return when || !/\bwhen=/.test(written) ? { quote, pin: prefix ? pin : undefined, when } : undefined;
+}
+
+function* depend(site: Site, need: Need): Renderings {
+  const { file, unit, lexicon } = site;
+  const directive = (spec: string, when?: string) => `depends_on(${spec}${when ? `, when=${when}` : ""})`;
+  const own = declarations(site);
+  const usualQuote = own.map(({ span }) => directiveAt(site, span)?.quote).find(Boolean) ?? '"';
+  const variant = implies(guardOfNeed(site, need), setting("+rocm")) ? `${usualQuote}+rocm${usualQuote}` : undefined;
+
+  // Where ROCm's packages are pinned in a loop over versions, the new one joins them.
+  const pinned = own.findLast(({ name, span }) => followsRocmVersion("spack", name) && directiveAt(site, span)?.pin);
+  const loop = pinned && directiveAt(site, pinned.span);
+  if (loop) {
+    yield [lineBelow(file, pinned.span, directive(`f${loop.quote}${need.name}${loop.pin}${loop.quote}`, loop.when))];
+  }
+
+  const start = lexicon.code(file).indexOf(":", unit.span.start);
+  const body = /\n([ \t]+)\S/.exec(lexicon.code(file).slice(start))?.[1] ?? "";
+  const inBlock = (offset: number) => indentAt(file.text, offset) !== body;
+  const isInLoop = ({ span }: (typeof own)[number]) => own.filter((each) => each.span.start === span.start).length > 1;
+  for (const { span, components } of neighbours(
+    site,
+    need,
+    (each) => !isInLoop(each) && !!directiveAt(site, each.span),
+  )) {
+    const { quote, when } = directiveAt(site, span) ?? {};
+    const condition = components.length > 0 || inBlock(span.start) ? when : variant;
+    yield [lineBelow(file, span, directive(`${quote}${need.name}${quote}`, condition))];
+  }
+  const method = new RegExp(`^${body}(def |@)`, "m").exec(lexicon.code(file).slice(start));
+  if (method)
+    yield [
+      insertion(file, start + method.index, `${body}${directive(usualQuote + need.name + usualQuote, variant)}\n\n`),
+    ];
+}
+
+export const spackEditing: Editing = {
+  lexicon: pythonLexicon,
+  ecosystem: "spack",
+  bareWords: false,
+  expects: {
+    target: expectsTarget,
+    package: expectsPackage,
+    cmakeVariable: (cursor) => startsFirstString(cursor, /\b(define(_from_variant)?|cmake_cache_\w+)$/),
+    environmentVariable: (cursor) => startsFirstString(cursor, /\benv\.(set|unset|\w+_path|append_flags)$/),
+  },
+  depend,
+};
