@@ -1,8 +1,6 @@
 import type { Cursor } from "./cursor";
 import { doubleQuoted, Lexicon } from "./lexicon";
 
-/** What several formats share: the languages that they are written in. */
-
 export const shellLexicon = new Lexicon({
   escapes: [/\\[^]/],
   comments: [/(?<![^\s;(])#.*/],

@@ -1,6 +1,8 @@
 import { isNewerThanCatalog } from "../catalog/releases";
 import type { Claim } from "../model/model";
-import type { Rule, Severity } from "./rule";
+import { contains } from "../values/span";
+import type { Remedy, Rule, Severity } from "./rule";
+import { replacingAt } from "./support/advice";
 import { contradictionsOf, describeAccepted, describeCounterpart, isWithinMajor, locate } from "./support/claims";
 import { atReach } from "./support/scenarios";
 
@@ -45,8 +47,16 @@ endif()`,
         ...locate(contradiction),
         severity: atReach(reach, isMild ? "information" : severity),
         message: `${claim.subject} needs ${describeAccepted(claim)}, but ${describeCounterpart(contradiction)}. ${advice}`,
-        remedies: isChosen ? [{ intent: "select-install" }] : [],
+        remedies: [...corrections(claim, scenario?.rocm), ...(isChosen ? [{ intent: "select-install" } as const] : [])],
       };
     }
   },
 };
+
+function corrections({ kind, subject, span, origin, exact = "" }: Claim, rocm = ""): Remedy[] {
+  if (kind === "soname") return replacingAt(origin, subject, subject.replace(/\.\d+$/, ""));
+  if (kind !== "package") return replacingAt(origin, exact, rocm);
+  return origin && contains(span, origin)
+    ? [{ intent: "replace", span: origin, text: "", title: "Ask for no version" }]
+    : [];
+}

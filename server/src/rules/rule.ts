@@ -14,8 +14,11 @@ export interface Related {
 
 /** What would mend a finding. Each format renders the intents in its own syntax. */
 export type Remedy =
-  /** `certain` where nothing else can have been meant, so that it may be applied unseen. */
-  | { intent: "replace"; span: Span; text: string; certain?: boolean; title?: string }
+  /**
+   * Replaces all of `span` or, given `old`, the one place in it that spells that word. `certain` where nothing else
+   * can have been meant, so that it may be applied unseen.
+   */
+  | { intent: "replace"; span: Span; old?: string; text: string; certain?: boolean; title?: string }
   | { intent: "depend"; component: string; neededAt: Span }
   | { intent: "link"; artifact: Span; name: string; item: string }
   /** Keep the semicolons of the list at `span` from splitting it. */

@@ -8,7 +8,7 @@ import type { Editing, Renderings, Site } from "../editing";
 import { overlaps, type Edit } from "../edits";
 import { ignoreHere, ignoreInFile } from "./ignoring";
 import { quoteForShell } from "./quoting";
-import { isShared } from "./sharing";
+import { isShared, replacedSpan, type Replacement } from "./replacing";
 import { mends, type Checked } from "./trial";
 
 export type { Checked };
@@ -42,11 +42,13 @@ function unitsAt({ units }: Project, span: Span): Unit[] {
   );
 }
 
-function proposeReplacement(project: Project, remedy: Extract<Remedy, { intent: "replace" }>): Proposal[] {
-  const { span, text, certain } = remedy;
-  const old = project.files.sources.get(span.file)?.text.slice(span.start, span.end);
-  if (old === undefined || isShared(project.units, span)) return [];
-  const title = remedy.title ?? (text === "" ? `Remove ${old.trim()}` : `Change to ${text}`);
+function proposeReplacement(project: Project, remedy: Replacement): Proposal[] {
+  const { text, certain } = remedy;
+  const source = project.files.sources.get(remedy.span.file)?.text ?? "";
+  const span = replacedSpan(source, remedy);
+  if (!span || isShared(project.units, span)) return [];
+  const title =
+    remedy.title ?? (text === "" ? `Remove ${source.slice(span.start, span.end).trim()}` : `Change to ${text}`);
   return [{ title, certain, renderings: [[{ span, text }]] }];
 }
 

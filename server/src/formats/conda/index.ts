@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { statementEnd } from "../../languages/shell/parser";
 import type { SourceFile } from "../../languages/source";
 import type { Format } from "../format";
+import { condaEditing } from "./editing";
 import { readConda, recipeFiles } from "./read";
 import { defaultScript } from "./scripts";
 import { variantFiles } from "./variants";
@@ -22,4 +23,5 @@ export const conda: Format = {
   read: readConda,
   commentMarker: "#",
   statementEnd: (file, offset) => (file.path.endsWith(".sh") ? statementEnd : entryEnd)(file, offset),
+  editing: condaEditing,
 };

@@ -1,5 +1,6 @@
 import { statementEnd } from "../../languages/python/syntax";
 import type { Format } from "../format";
+import { easybuildEditing } from "./editing";
 import { readEasyconfig } from "./read";
 
 export const easybuild: Format = {
@@ -9,4 +10,5 @@ export const easybuild: Format = {
   read: readEasyconfig,
   commentMarker: "#",
   statementEnd,
+  editing: () => easybuildEditing,
 };

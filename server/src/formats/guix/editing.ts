@@ -6,7 +6,11 @@ import { doubleQuoted, Lexicon, tokensIn } from "../../editing/lexicon";
 import type { SourceFile } from "../../languages/source";
 import type { Dependency } from "../../model/model";
 
-const lexicon = new Lexicon({ escapes: [/#\\[^]/, /#;/], comments: [/;.*/, /#\|[^]*?\|#/], strings: [doubleQuoted] });
+const lexicon = new Lexicon({
+  escapes: [/#\\[^]/, /#;/],
+  comments: [/;.*/, /#\|[^]*?(?:\|#|$(?![^]))/],
+  strings: [doubleQuoted],
+});
 
 const inputField = /^(native-|propagated-)?inputs\s/;
 

@@ -6,7 +6,7 @@ import { doubleQuoted, Lexicon } from "../../editing/lexicon";
 import type { SourceFile } from "../../languages/source";
 
 const lexicon = new Lexicon({
-  comments: [/#.*/, /\/\*[^]*?\*\//],
+  comments: [/#.*/, /\/\*[^]*?(?:\*\/|$(?![^]))/],
   strings: [/(?<![\w'])''(?:[^']|'[^']|''['$\\])*(?:''|'?$(?![^]))/, doubleQuoted],
 });
 

@@ -2,7 +2,7 @@ import { findComponent, packageNameOf } from "../../catalog/components";
 import type { GpuEntry, GpuList, Unit } from "../../model/model";
 import { contains, type Span } from "../../values/span";
 import { exactSpanOf, spanOf } from "../../values/strings";
-import { literal, type Text } from "../../values/text";
+import type { Text } from "../../values/text";
 import type { Related, Remedy } from "../rule";
 
 /** "a", "a or b", "a, b or c". */
@@ -27,9 +27,9 @@ export function entryAt(entry: GpuEntry, list: GpuList): { span: Span; related: 
   return writtenAt(entry.text, list.span, `It reaches ${list.consumer} here`);
 }
 
-/** Replaces `old`, where `span` holds just that. */
+/** Replaces `old`, where `span` spells it once. */
 export function replacingAt(span: Span | undefined, old: string, text: string, certain = false): Remedy[] {
-  return replacing(literal(old, span), text, certain);
+  return span && old && text ? [{ intent: "replace", span, old, text, certain }] : [];
 }
 
 /** Replaces a value, where it was written in one piece. */

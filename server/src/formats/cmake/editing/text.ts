@@ -4,8 +4,8 @@ import type { SourceFile } from "../../../languages/source";
 
 export const lexicon = new Lexicon({
   escapes: [/\\[^]/],
-  comments: [/#\[(?<commentLevel>=*)\[[^]*?\]\k<commentLevel>\]/, /#.*/],
-  strings: [/(?<![^\s(])\[(?<level>=*)\[[^]*?\]\k<level>\]/, doubleQuoted],
+  comments: [/#\[(?<commentLevel>=*)\[[^]*?(?:\]\k<commentLevel>\]|$(?![^]))/, /#.*/],
+  strings: [/(?<![^\s(])\[(?<level>=*)\[[^]*?(?:\]\k<level>\]|$(?![^]))/, doubleQuoted],
 });
 
 export interface Word extends Range {

@@ -1,8 +1,23 @@
 import { findVariable } from "../../catalog/variables";
 import type { Unit } from "../../model/model";
+import type { Remedy } from "../../rules/rule";
 import { contains, spanKey, type Span } from "../../values/span";
 import { somePiece, type Text } from "../../values/text";
 import { overlaps } from "../edits";
+
+export type Replacement = Extract<Remedy, { intent: "replace" }>;
+
+/** What a replacement takes out of the text of its file. */
+export function replacedSpan(source: string, { span, old, text }: Replacement): Span | undefined {
+  const written = source.slice(span.start, span.end);
+  if (old === undefined || old === written) {
+    const leavesGap = text === "" && source[span.start - 1] === " " && /[\s)]/.test(source.charAt(span.end));
+    return leavesGap ? { ...span, start: span.start - 1 } : span;
+  }
+  const [word, ...others] = [...written.matchAll(/[\w:.+-]+/g)].filter(([each]) => each === old);
+  if (!word || others.length > 0) return undefined;
+  return { file: span.file, start: span.start + word.index, end: span.start + word.index + old.length };
+}
 
 /**
  * Whether the text at `span` reaches consumers of different kinds, so that what mends one may break another unseen:
