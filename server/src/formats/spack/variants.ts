@@ -4,11 +4,12 @@ import { textOf } from "../../languages/python/conversions";
 import { noteCollection } from "../../languages/python/facts";
 import { argument, boolean, isCertain, sequence, stringOf, text, unknownItems } from "../../languages/python/values";
 import { unknownValue, type Call, type HostObject, type Item, type Value } from "../../languages/python/values";
-import { recordPossibleGpus } from "../../model/gpuLists";
+import { recordGpus, recordPossibleGpus } from "../../model/gpuLists";
 import { equals, opaque, setting } from "../../values/conditions";
 import { and, anyOf, not, or, type Guard } from "../../values/guard";
 import { limits } from "../../values/limits";
 import type { Span } from "../../values/span";
+import { spanOf } from "../../values/strings";
 import { choice, symbol } from "../../values/text";
 import type { Recipe } from "./recipe";
 
@@ -46,6 +47,10 @@ export function declareVariant(recipe: Recipe, call: Call, where: Guard): void {
   const isSingle = given?.kind === "text" && values?.kind !== "unknown" && (!multi || multi.kind === "boolean");
   const kind = isMulti ? "multi" : isSwitch ? "switch" : isSingle ? "single" : "unknown";
   const items = values && itemsOf(python, values);
+  for (const { value } of name === TARGETS ? (items ?? []) : []) {
+    if (value.kind !== "text" || !spanOf(value.text)) continue;
+    recordGpus(recipe.recorder, value.text, { role: "listed", consumer: name }, { span: call.span });
+  }
   const isKnown = items?.every((each) => isCertain(each) && stringOf(each.value) !== undefined);
   const earlier = variants.get(name);
   // A definition for some versions leaves the earlier one in force for the others.

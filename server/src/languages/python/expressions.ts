@@ -9,7 +9,7 @@ import { superIn } from "./classes";
 import { collect, emptyDict, entriesOf, extend, itemsOf, put, putAll, sliceOf, type Bounds } from "./collections";
 import { relation } from "./comparisons";
 import { presenceOf, textOf, truthOf } from "./conversions";
-import { noteCollection, noteReference } from "./facts";
+import { noteCollection, noteEquality, noteReference } from "./facts";
 import { callValue, defineFunction } from "./functions";
 import { stringLiteral } from "./literals";
 import { attributeOf, subscript } from "./members";
@@ -232,6 +232,7 @@ const evaluators: Partial<Record<string, Evaluator>> = {
       else {
         const right = evaluate(python, child, scope);
         if (left) holds = and(holds, relation(python, operator, left, right, spanIn(scope.file, node)));
+        if (left && (operator === "==" || operator === "!=")) noteEquality(python, [left, right], node, scope.file);
         left = right;
       }
     }

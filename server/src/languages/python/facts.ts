@@ -1,11 +1,11 @@
-import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
+import { isRealTarget, recordGpus, recordPossibleGpus, recordVariable } from "../../model/gpuLists";
 import { namesRocmVersion, recordRelease } from "../../model/versions";
 import type { Span } from "../../values/span";
 import { concatAll, either, empty, literal, somePiece, type Text } from "../../values/text";
 import { spanIn, type SourceFile } from "../source";
 import type { SyntaxNode } from "../treeSitter";
 import type { Python } from "./python";
-import { item, type Item, type Value } from "./values";
+import { item, stringOf, type Item, type Value } from "./values";
 
 const separator = literal(";");
 
@@ -63,4 +63,12 @@ export function noteReference(python: Python, name: string, value: Value, node: 
   python.referenced.add(node);
   const list = carried(value);
   if (list) recordVariable(python.recorder, name, list, { span: spanIn(file, node) });
+}
+
+/** A test for equality. What is written beside a real target is meant as one too. */
+export function noteEquality(python: Python, sides: Value[], node: SyntaxNode, file: SourceFile): void {
+  if (python.referenced.has(node) || !sides.some((side) => isRealTarget(stringOf(side) ?? ""))) return;
+  python.referenced.add(node);
+  const list = listText(sides.map((side) => item(side)));
+  if (list) recordGpus(python.recorder, list, { role: "compared", consumer: "a test" }, { span: spanIn(file, node) });
 }
