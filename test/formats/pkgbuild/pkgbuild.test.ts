@@ -14,6 +14,7 @@ describe("PKGBUILD mistakes", () => {
     ["error unsupported-gfx-arch", recipe("cmake -DGPU_TARGETS=«gfx950»", "_rocm_ver=6.2.4")],
     ["warning rocm-major-mismatch", recipe(":", "_rocm_version=6.4.1\ndepends=('rocblas>=«7.0»')")],
     ["warning missing-hsa-runtime", recipe("g++ a.cpp «-lhsa-runtime64»", "makedepends=(cmake)")],
+    ["warning missing-rocm-dependency", recipe("$CXX a.cpp «-lrocfft»")],
     ["warning gpu-targets-detected", recipe('cmake -DGPU_TARGETS="«$(amdgpu-arch | head -1)»"')],
   ])("%s (%#)", (finding, text) => expectFindings({ PKGBUILD: text }, [finding]));
 
@@ -42,6 +43,7 @@ describe("correct PKGBUILDs", () => {
     recipe('cmake -DGPU_TARGETS="${GPUS:-gfx90a;gfx942}" -DAMDGPU_TARGETS="gfx$SUFFIX"'),
     recipe("g++ a.cpp -lrocblas", "makedepends=(python-pytorch-rocm)"),
     recipe("g++ a.cpp -lrocblas", 'makedepends=("${_more[@]}")'),
+    recipe("g++ a.cpp -lrocblas", "source ../common.sh"),
     recipe("g++ a.cpp -lrocblas", "makedepends_x86_64=(rocm-hip-sdk)"),
     recipe("cmake -DGPU_TARGETS=gfx942", 'source=(solver.tar.gz "https://example.org/rocm-5.2.0.tar.gz")'),
     recipe("# rocm-lint: ignore unknown-gfx-arch\n\tcmake \\\n-DGPU_TARGETS=gfx924"),

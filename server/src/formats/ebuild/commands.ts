@@ -110,6 +110,8 @@ export const commands: Record<string, Handler> = {
   get_amdgpu_flags: ({ shell }) => shell.print(symbol({ is: "targets", separator: ";" })),
   rocm_use_hipcc: useHipcc,
 
+  "tc-getCC": ({ shell }) => shell.print(shell.get("CC")),
+  "tc-getCXX": ({ shell }) => shell.print(shell.get("CXX")),
   "append-flags": appendingTo("CFLAGS", "CXXFLAGS"),
   "append-cflags": appendingTo("CFLAGS"),
   "append-cxxflags": appendingTo("CXXFLAGS"),

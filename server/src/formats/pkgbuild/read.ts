@@ -1,4 +1,4 @@
-import { Shell } from "../../languages/shell/shell";
+import { Shell, type Call } from "../../languages/shell/shell";
 import { spanIn, written, type SourceFile } from "../../languages/source";
 import type { Dependency } from "../../model/model";
 import { recordPackage, requestOfBound } from "../../model/packageLists";
@@ -15,7 +15,11 @@ const dependencyArrays = ["depends", "makedepends", "checkdepends"].flatMap((nam
 export function readPkgbuild(file: SourceFile, reading: Reading): void {
   const span = spanIn(file, { start: 0, end: 0 });
   const recorder = reading.startUnit({ name: "PKGBUILD", span, ecosystem: "arch" });
-  const shell = new Shell(recorder, reading);
+  // A file that the top level reads may add dependencies.
+  const source = ({ shell, place }: Call) => {
+    if (!shell.inFunction) recorder.unread("the sourced file", place);
+  };
+  const shell = new Shell(recorder, reading, { commands: { source, ".": source } });
   const dependencies = () => dependencyArrays.flatMap((name) => shell.getArray(name));
   shell.set("CARCH", literal("x86_64"));
   for (const name of dependencyArrays) shell.setArray(name, []);

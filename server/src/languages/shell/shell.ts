@@ -6,7 +6,7 @@ import type { Variables } from "../../values/flow";
 import { always, and, anyOf, eitherGuard, not, type Guard } from "../../values/guard";
 import type { List } from "../../values/lists";
 import { spanKey, type Span } from "../../values/span";
-import { outline } from "../../values/strings";
+import { meaningOf, outline } from "../../values/strings";
 import { alternatives, concat, either, empty, literal, mapPieces, symbol, unknown, type Text } from "../../values/text";
 import { assign, declare } from "./assignments";
 import { builtins, printInto } from "./builtins";
@@ -214,7 +214,9 @@ export class Shell {
     const handler = name === "printf" && outline(words[0]?.value ?? empty) === "-v" ? printInto : table?.[name];
     if (handler) return handler({ name, words, place, shell: this }) ?? true;
 
-    recordCommand(this.recorder, [always(program), ...words], place);
+    const meaning = meaningOf(program);
+    const isCompiler = meaning?.is === "input" && /^(CC|CXX|FC|HIPCXX)$/.test(meaning.name);
+    recordCommand(this.recorder, [always(isCompiler ? literal("cc") : program), ...words], place);
     const base = name.slice(name.lastIndexOf("/") + 1);
     if (this.output) this.print(outputOf(base, words, this.input) ?? this.unknownOutput(base, words));
     if (base === "echo" || base === "printf") return true;
