@@ -40,11 +40,13 @@ interface Pass {
   isOpenEnded: boolean;
 }
 
+const stepsPerPass = 3;
+
 function runLoop(statement: Statement, names: string[], passes: Iterable<Guarded<Pass>>, evaluation: Evaluation) {
   const { flow, budget, variables } = evaluation;
   const restorers = names.map((name) => variables.scope.keep(name));
   flow.sequence(passes, ({ guard, value: pass }) => {
-    budget.step(statement.span);
+    budget.step(statement.span, stepsPerPass);
     flow.when(bounded(assuming(guard, flow.guard), flow.guard), () => {
       names.forEach((name, index) => evaluation.provide(name, pass.values[index] ?? empty));
       evaluation.openEndedLoops += Number(pass.isOpenEnded);

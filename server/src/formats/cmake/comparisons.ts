@@ -145,8 +145,7 @@ export function captured(text: Text, pattern: Pattern | undefined, group: number
 
 /** Sets CMAKE_MATCH_<n>. Without a pattern they become unknown. */
 export function keepCaptures(text: Text, pattern: Pattern | undefined, evaluation: Evaluation): void {
-  if (!evaluation.readsMatches) return;
-  for (let group = 0; group < 10; group++) {
+  for (const group of evaluation.readGroups) {
     const value = pattern && group > pattern.groups ? empty : captured(text, pattern, group);
     evaluation.provide(`CMAKE_MATCH_${group}`, value);
   }

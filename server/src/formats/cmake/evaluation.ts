@@ -8,7 +8,7 @@ import type { Flow } from "../../values/flow";
 import type { Guard, Guarded } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
-import { alternatives, isPlain, literal, narrow, unknown, type Plain, type Text } from "../../values/text";
+import { alternatives, isPlain, literal, narrow, unknown, type Piece, type Plain, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { narrowed } from "./lists";
 import type { Statement } from "./syntax/script";
@@ -22,7 +22,7 @@ export interface Definition {
   parameters: string[];
   /** The arguments of the macro that defined it, which are part of its text. */
   substitutions?: Map<string, Text>;
-  called: boolean;
+  calls: number;
   /** The conditions under which its running calls began. */
   running: Guard[];
 }
@@ -38,6 +38,8 @@ export class Evaluation {
   readonly definitions = new Map<string, Guarded<Definition>[]>();
   /** The files being run, outermost first. */
   readonly openFiles: string[] = [];
+  /** The written targets that have been recorded as compared, which a loop need not do again. */
+  readonly compared = new Set<Piece>();
   targets = new Targets();
   /** The source directory of the CMakeLists.txt being run. */
   directory: string;
@@ -49,8 +51,10 @@ export class Evaluation {
   policies: Version = "3.21";
   /** How many loops around this statement run an unknown number of times. */
   openEndedLoops = 0;
-  /** Whether any file so far reads CMAKE_MATCH_<n>, which every match would otherwise have to set. */
-  readsMatches = false;
+  /** The n of each CMAKE_MATCH_<n> that a file so far reads. A match need set no others. */
+  readonly readGroups = new Set<number>();
+  /** How often each subdirectory has been added. */
+  readonly visits = new Map<string, number>();
   hasProject = false;
 
   constructor(

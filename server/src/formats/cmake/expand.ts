@@ -63,9 +63,12 @@ export function argsOf(written: Argument, whole: Text, { flow, budget }: Evaluat
 }
 
 /** The last argument of an unfinished command is still being typed, so it is unknown. */
-export function expand({ args, unfinished, span }: Command, evaluation: Evaluation): Arg[] {
+export function expand({ name, args, unfinished, span }: Command, evaluation: Evaluation): Arg[] {
   const finished = unfinished && args.length > 1 ? args.slice(0, -1) : args;
-  const expanded = finished.flatMap((written) => argsOf(written, valueOf(written.parts, evaluation), evaluation));
+  // The text of a message is read for the variables in it, and is not worth dividing.
+  const expanded = finished.flatMap((written) =>
+    argsOf(name === "message" ? { ...written, quoted: true } : written, valueOf(written.parts, evaluation), evaluation),
+  );
   if (unfinished) expanded.push(...argsOf({ quoted: false, parts: [], span }, unknown(span), evaluation));
   return expanded;
 }

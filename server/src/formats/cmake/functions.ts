@@ -2,10 +2,11 @@ import { dirname } from "node:path";
 import { implies, isExact } from "../../values/guard";
 import { asString } from "../../values/strings";
 import { empty, literal, unknown, type Text } from "../../values/text";
-import { take, type Call } from "./call";
+import { take, type Arg, type Call } from "./call";
 import { pathText, type Definition, type Evaluation } from "./evaluation";
 import { expand } from "./expand";
 import { listOf } from "./lists";
+import { withoutSources } from "./summary";
 import { isOpenEnded } from "./symbols";
 import type { Statement } from "./syntax/script";
 import { absent } from "./variables";
@@ -18,16 +19,17 @@ export function define(statement: Statement, evaluation: Evaluation): void {
   const earlier = definitions.get(key) ?? [];
   if (earlier[0]?.value.statement === statement && !substitutions) return;
   if (earlier.length > 0) definitions.set(`_${key}`, earlier);
-  const definition: Definition = { statement, parameters, substitutions, called: false, running: [] };
+  const definition: Definition = { statement, parameters, substitutions, calls: 0, running: [] };
   // Where its own condition does not hold, an earlier definition still does.
   const others = isExact(flow.guard) ? earlier.filter(({ guard }) => !implies(guard, flow.guard)) : [];
   definitions.set(key, [{ guard: flow.guard, value: definition }, ...others.slice(0, 3)]);
 }
 
 const numberedArguments = 10;
+const mostExactCalls = 10;
 
 /** The variables through which a body sees its arguments. */
-function bindingsOf({ parameters }: Definition, { args }: Pick<Call, "args">): Map<string, Text> {
+function bindingsOf({ parameters }: Definition, args: Arg[]): Map<string, Text> {
   const [numbered] = take(args, Math.max(parameters.length, numberedArguments));
   const isOpen = args.some(({ value, written }) => !written.quoted && isOpenEnded(value));
   const isCounted = !isOpen && args.every(({ guard }) => guard === true);
@@ -73,9 +75,14 @@ export function callDefinition(definition: Definition, call: Call, evaluation: E
   const { running } = definition;
   const { guard } = evaluation.flow;
   if (running.length > 0 && (!isExact(guard) || new Set([...running, guard]).size > 2)) return false;
-  definition.called = true;
+  // A helper that makes hundreds of targets has shown by then what it does with each source.
+  const count = definition.parameters.length;
+  const args =
+    ++definition.calls > mostExactCalls
+      ? [...call.args.slice(0, count), ...withoutSources(call.args.slice(count))]
+      : call.args;
   running.push(guard);
-  runBody(definition, bindingsOf(definition, call), evaluation);
+  runBody(definition, bindingsOf(definition, args), evaluation);
   running.pop();
   return true;
 }
@@ -85,7 +92,7 @@ export function runUncalled(definition: Definition, evaluation: Evaluation): voi
   const { flow, variables } = evaluation;
   const numbered = Array.from({ length: numberedArguments }, (_, index) => `ARGV${index}`);
   const names = [...definition.parameters, ...numbered, "ARGC", "ARGV", "ARGN"];
-  definition.called = true;
+  definition.calls++;
   flow.when(flow.undecidable(), () => {
     variables.inNewScope(() => runBody(definition, new Map(names.map((name) => [name, unknown()])), evaluation));
     for (const exit of ["return", "break", "continue"] as const) flow.resume(exit);

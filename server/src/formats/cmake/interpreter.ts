@@ -22,6 +22,11 @@ function forgetResults({ args, span }: Call, evaluation: Evaluation): void {
   }
 }
 
+function callByName({ args: [, callee], statement }: Call, evaluation: Evaluation): void {
+  const name = callee?.word?.toLowerCase() ?? "whose name is unknown";
+  evaluation.budget.nested(() => execute({ ...statement, name, args: statement.args.slice(2) }, evaluation));
+}
+
 export function execute(statement: Statement, evaluation: Evaluation): void {
   const { name, span } = statement;
   const { budget, recorder, definitions } = evaluation;
@@ -38,6 +43,7 @@ export function execute(statement: Statement, evaluation: Evaluation): void {
     evaluation.forEachOption(defined, (each) => (isFollowed = callDefinition(each, call, evaluation) && isFollowed));
     if (!isFollowed) forgetResults(call, evaluation);
   } else if (builtIn) builtIn(call, evaluation);
+  else if (name === "cmake_language" && call.args[0]?.word === "CALL") callByName(call, evaluation);
   else if (!isHarmless(name, "variables")) {
     recordPossibleGpus(recorder, name, listOf(call.args), { span });
     forgetResults(call, evaluation);

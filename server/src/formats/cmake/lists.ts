@@ -3,8 +3,18 @@ import type { Guard, Guarded } from "../../values/guard";
 import { join, nonEmpty, split, type List } from "../../values/lists";
 import { asString, cut, sliceLiteral } from "../../values/strings";
 import { choice, concat, concatAll, either, empty, identical, isPlain, literal } from "../../values/text";
-import { mapPieces, narrow, somePiece, type Literal, type Piece, type Plain, type Text } from "../../values/text";
+import {
+  alternatives,
+  mapPieces,
+  narrow,
+  somePiece,
+  type Literal,
+  type Piece,
+  type Plain,
+  type Text,
+} from "../../values/text";
 import { bounded } from "./guards";
+import { hasFewForms, summarised, summarisedText } from "./summary";
 
 export const semicolon = literal(";");
 
@@ -64,10 +74,29 @@ export function itemsOf(text: Text): List {
   return items;
 }
 
-/** The elements of a list as the list() command sees them. Empty ones are kept where the list is wholly known. */
+function hasEmptyElement(form: Text): boolean {
+  return form[0] !== spare[0] && /^;|;;|;$/.test(asString(form) ?? "");
+}
+
+const withEmpties = new WeakMap<Text, List>();
+
+function findElements(text: Text): List {
+  const parts = madeOf.get(text);
+  if (parts) {
+    return parts.flatMap((part) => (holdsSemicolon(part.value) ? under(part.guard, elementsOf(part.value)) : part));
+  }
+  const forms = hasFewForms(text) ? alternatives(text) : [];
+  if (!forms.some(({ value }) => hasEmptyElement(value))) return itemsOf(text);
+  const cutUp = (form: Text) =>
+    divide(form, (all) => (isPlain(all) && all.length > 0 ? cut(all, ";").map(always) : []));
+  return forms.flatMap(({ guard, value }) => under(guard, cutUp(value)));
+}
+
+/** The elements of a list as the list() command sees them: empty ones too, unless it has too many forms to tell. */
 export function elementsOf(text: Text): List {
-  if (!/^;|;;|;$/.test(asString(text) ?? "")) return itemsOf(text);
-  return divide(text, (all) => (isPlain(all) ? cut(all, ";").map(always) : []));
+  const elements = withEmpties.get(text) ?? findElements(text);
+  withEmpties.set(text, elements);
+  return elements;
 }
 
 /** Goes before an item where it is too intricate to say whether another comes before it. */
@@ -84,9 +113,10 @@ export function listOf(items: List, separator: Text = semicolon): Text {
     return concatAll(items.flatMap(({ value }, index) => (index ? [separator, value] : [value])));
   }
   if (separator !== semicolon) return join(items, separator);
-  const kept = items
-    .filter(({ guard }) => guard !== false)
-    .map(({ guard, value }) => ({ guard: bounded(guard), value }));
+  const kept = summarised(items.filter(({ guard }) => guard !== false)).map(({ guard, value }) => ({
+    guard: bounded(guard),
+    value: summarisedText(value),
+  }));
   let started: Guard = false;
   const parts = kept.map(({ guard, value }) => {
     const before = started === "unknown" ? spare : either(assuming(started, guard), semicolon, empty);
@@ -99,9 +129,13 @@ export function listOf(items: List, separator: Text = semicolon): Text {
   return text;
 }
 
+/** A list as items that make it up again when they are joined. */
+export function asItems(list: Text): List {
+  return madeOf.get(list) ?? (list.length > 0 ? [{ guard: nonEmpty(list), value: list }] : []);
+}
+
 export function appended(list: Text, items: List): Text {
-  if (list.length === 0) return listOf(items);
-  return listOf(isPlain(list) ? [always(list), ...items] : [...itemsOf(list), ...items]);
+  return listOf([...asItems(list), ...items]);
 }
 
 const lastNarrowed = new WeakMap<Text, Guarded<Text>>();
@@ -126,7 +160,8 @@ export function narrowed(text: Text, guard: Guard): Text {
 export function eitherValue(condition: Guard, yes: Text, no: Text): Text {
   if (yes === no || typeof condition === "boolean") return either(condition, yes, no);
   const isList = (text: Text) => madeOf.has(text) || text.some((piece) => piece === semicolon[0]);
-  if (!(isList(yes) || isList(no)) || holds(yes, /\\;/) || holds(no, /\\;/)) return either(condition, yes, no);
+  if (!isList(yes) && !isList(no)) return summarisedText(either(condition, yes, no));
+  if (holds(yes, /\\|\[/) || holds(no, /\\|\[/)) return either(condition, yes, no);
   const [left, right] = [elementsOf(yes), elementsOf(no)];
   const positions = new Map<Piece | undefined, number[]>();
   right.forEach(({ value: [first] }, at) => positions.set(first, [...(positions.get(first) ?? []), at]));

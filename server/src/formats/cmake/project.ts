@@ -23,8 +23,8 @@ function finish(evaluation: Evaluation): void {
 /** Functions that nothing calls form a unit of their own, so that what they find or link excuses nothing in the project. */
 function checkUncalled(project: Unit, reading: Reading, evaluation: Evaluation): void {
   const definitions = new Set([...evaluation.definitions.values()].flat().map(({ value }) => value));
-  const uncalled = [...definitions].filter(({ called, statement: { span, bodyEnd } }) => {
-    return !called && mayConcernRocm(reading.files.read(span.file)?.text.slice(span.start, bodyEnd) ?? "");
+  const uncalled = [...definitions].filter(({ calls, statement: { span, bodyEnd } }) => {
+    return calls === 0 && mayConcernRocm(reading.files.read(span.file)?.text.slice(span.start, bodyEnd) ?? "");
   });
   const span = uncalled[0]?.statement.span;
   if (!span) return;
@@ -33,7 +33,7 @@ function checkUncalled(project: Unit, reading: Reading, evaluation: Evaluation):
   evaluation.recorder.unread("whatever calls this function", { span });
   evaluation.targets = new Targets();
   evaluation.targetLists.useAll();
-  for (const definition of uncalled) if (!definition.called) runUncalled(definition, evaluation);
+  for (const definition of uncalled) if (definition.calls === 0) runUncalled(definition, evaluation);
   finish(evaluation);
 }
 

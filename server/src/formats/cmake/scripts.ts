@@ -12,7 +12,9 @@ export function runFile(file: SourceFile, evaluation: Evaluation): void {
   if (openFiles.includes(file.path)) return;
   const { statements, damage } = scriptOf(file);
   if (damage) recorder.unread("the unfinished text", { span: damage });
-  evaluation.readsMatches ||= file.text.includes("CMAKE_MATCH_");
+  for (const [, digit] of file.text.matchAll(/CMAKE_MATCH_(?:(\d)|\$)/g)) {
+    for (const group of digit ?? "0123456789") evaluation.readGroups.add(Number(group));
+  }
   const restorers = ["CMAKE_CURRENT_LIST_FILE", "CMAKE_CURRENT_LIST_DIR"].map((name) => variables.scope.keep(name));
   evaluation.provide("CMAKE_CURRENT_LIST_FILE", pathText(file.path));
   evaluation.provide("CMAKE_CURRENT_LIST_DIR", pathText(dirname(file.path)));

@@ -36,12 +36,17 @@ export function isOpenEnded(item: Text): boolean {
   return !!meaning && meaning.is !== "rocm-root";
 }
 
-/** A test that we cannot answer, equal to the same test of the same values. */
-export function question(test: string, ...operands: Plain[]): Guard {
+/** A name that is the same for the same test of the same values. */
+export function identityOf(test: string, ...operands: Plain[]): string {
   const names = operands.map((form) =>
     form.map((piece) => (piece.kind === "literal" ? piece.text : `<${subjectOf(piece).name}>`)).join(""),
   );
-  return opaque(`${names.join(" ")} ${test}`);
+  return `${names.join(" ")} ${test}`;
+}
+
+/** A test that we cannot answer. */
+export function question(test: string, ...operands: Plain[]): Guard {
+  return opaque(identityOf(test, ...operands));
 }
 
 export function isSymbolTrue(piece: Symbolic): Guard {

@@ -17,10 +17,11 @@ export interface Compared {
 }
 
 /** A value that something is tested against. It counts only where it is written in the test itself. */
-export function recordCompared(value: Text, consumer: string, span: Span, { recorder }: Evaluation): void {
+export function recordCompared(value: Text, consumer: string, span: Span, { recorder, compared }: Evaluation): void {
   const [piece] = value;
   const isInPlace = piece?.kind === "literal" && piece.span?.file === span.file && piece.span.start >= span.start;
-  if (value.length === 1 && isInPlace && piece.text.startsWith("gfx")) {
+  if (value.length === 1 && isInPlace && piece.text.startsWith("gfx") && !compared.has(piece)) {
+    compared.add(piece);
     recordGpus(recorder, value, { role: "compared", consumer }, { span });
   }
 }

@@ -4,6 +4,7 @@ import { atLeast, opaque, ROCM } from "../../values/conditions";
 import { eitherGuard, type Guard } from "../../values/guard";
 import { asString } from "../../values/strings";
 import { literal, type Meaning, type Plain, type Symbolic } from "../../values/text";
+import { identityOf } from "./symbols";
 
 /*
  * Projects take a version apart and test it in every way that CMake offers. Rather than reason about each way,
@@ -112,13 +113,22 @@ const stages = [
   },
 ].reverse();
 
+type Test = (left: string, right: string) => boolean | undefined;
+
+const answered = new Map<string, Guard>();
+const mostKept = 1000;
+
 /** The releases in which a test of two values holds. `name` tells the test from others where a release leaves it open. */
-export function releasesWhere(
-  name: string,
-  [left, right]: [Plain, Plain],
-  holds: (left: string, right: string) => boolean | undefined,
-): Guard | undefined {
+export function releasesWhere(name: string, [left, right]: [Plain, Plain], holds: Test): Guard | undefined {
   if (![...left, ...right].every(formulaOf)) return undefined;
+  const key = identityOf(name, left, right);
+  if (answered.size > mostKept) answered.clear();
+  const guard = answered.get(key) ?? tryEachRelease(name, [left, right], holds);
+  answered.set(key, guard);
+  return guard;
+}
+
+function tryEachRelease(name: string, [left, right]: [Plain, Plain], holds: Test): Guard {
   const named = `${asString(left) ?? ""} ${asString(right) ?? ""}`.match(/\d{5}(?!\d)/g) ?? [];
   const builds = [lowBuild, highBuild, ...named.map(Number)];
   const answers = stages.map(({ installs }) => {

@@ -36,7 +36,7 @@ export function isHarmlessModule(name: string): boolean {
 
 const unrelatedPackages = keywords(`
   backtrace benchmark bison blas boost bzip2 catch2 cli11 cuda cudatoolkit curl curses cxxopts doxygen eigen3 expat fftw
-  flex fmt gflags git glew glfw3 glog glut googlebenchmark googletest gtest hdf5 iconv intl java jni jpeg lapack libdw libelf liblzma libxml2 mpi
+  flex fmt gflags git glew glfw3 glog glut googlebench googlebenchmark googletest gtest hdf5 iconv intl java jni jpeg lapack libdw libelf liblzma libxml2 mpi
   msgpack netcdf nlohmann_json numa opencl opencv opengl openmp openssl perl pkgconfig png protobuf pybind11 python
   python2 python3 pythoninterp pythonlibs qt5 qt6 sdl2 spdlog sphinx sqlite3 swig tbb threads tiff vulkan x11 yaml-cpp zlib zstd`);
 

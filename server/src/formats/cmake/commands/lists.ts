@@ -6,8 +6,8 @@ import { assign, assignUnknown, forEachName, setVariable, startingValue } from "
 import { take, withOperations, type Arg, type Commands, type Handler } from "../call";
 import { isAmong, matches } from "../comparisons";
 import type { Evaluation } from "../evaluation";
-import { appended, elementsOf, exactForm, itemsOf, listOf } from "../lists";
-import { derivedFrom, foundIndex, hasSymbol, isOpenEnded, renewed } from "../symbols";
+import { appended, asItems, elementsOf, exactForm, listOf } from "../lists";
+import { derivedFrom, foundIndex, hasSymbol, isOpenEnded } from "../symbols";
 import { recordCompared } from "../testedValues";
 import { computed, dependsOnVersion } from "../versions";
 import { changeCase, replaceMatches } from "./strings";
@@ -65,9 +65,7 @@ function without(
 ): Text {
   // A symbol stands for many items, of which some may stay.
   const kept = elementsOf(list).map((item, index, items) =>
-    hasSymbol(item.value)
-      ? { ...item, value: renewed(item.value) }
-      : { ...item, guard: and(item.guard, not(isDropped(item, index, items))) },
+    hasSymbol(item.value) ? item : { ...item, guard: and(item.guard, not(isDropped(item, index, items))) },
   );
   return listOf(kept.filter(({ guard }) => guard !== false));
 }
@@ -150,7 +148,7 @@ const transform: Handler = ({ args, span }, evaluation) => {
 
 const operations: Commands = {
   APPEND: changing(appended, true),
-  PREPEND: changing((list, items) => listOf([...items, ...(asString(list) ? [always(list)] : itemsOf(list))]), true),
+  PREPEND: changing((list, items) => listOf([...items, ...asItems(list)]), true),
   INSERT: changing((list, [index, ...added]) => {
     const at = Number(index?.word);
     const items = elementsOf(list);

@@ -5,6 +5,7 @@ import { asString, outline, slice } from "../../../values/strings";
 import { and } from "../../../values/guard";
 import { keywords, type Arg, type Commands, type Handler } from "../call";
 import type { Evaluation } from "../evaluation";
+import { isInteresting } from "../summary";
 import { recordOptions } from "../words";
 import { addLinks, forEachTarget } from "./links";
 
@@ -51,7 +52,7 @@ const ofDirectory =
     // Which targets get a definition or a directory makes no difference to whether it is right.
     if (prefix || (!variables.directoryScope.parent && recorder.unit.artifacts.length === 0)) return record();
     record(directory);
-    handDown(evaluation, record);
+    if (phase === "link" || args.some(({ value }) => isInteresting(value))) handDown(evaluation, record);
   };
 
 export const optionCommands: Commands = {

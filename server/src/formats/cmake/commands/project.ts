@@ -3,6 +3,7 @@ import { compareVersions, isVersion } from "../../../catalog/version";
 import { recordUse } from "../../../model/uses";
 import { asString, outline, slice, spanOf } from "../../../values/strings";
 import { concat, empty, literal, unknown } from "../../../values/text";
+import { mayConcernRocm } from "../../../workspace/relevance";
 import { keywords, Sections, take, type Arg, type Commands } from "../call";
 import { pathText, type Evaluation } from "../evaluation";
 import { findModule, runFile } from "../scripts";
@@ -31,6 +32,7 @@ function runToolchain(evaluation: Evaluation): void {
   });
 }
 
+const mostVisits = 2;
 const projectKeywords = keywords("VERSION COMPAT_VERSION SPDX_LICENSE DESCRIPTION HOMEPAGE_URL LANGUAGES");
 
 export const projectCommands: Commands = {
@@ -105,6 +107,10 @@ export const projectCommands: Commands = {
       const path = evaluation.projectPath(form);
       const file = path && files.read(join(path, "CMakeLists.txt"));
       if (!file) return recorder.unread(`the subdirectory ${basename(targetName(form))}`, { span });
+      // Some projects add one directory dozens of times, for as many processors.
+      const visits = (evaluation.visits.get(path) ?? 0) + 1;
+      evaluation.visits.set(path, visits);
+      if (visits > mostVisits && !mayConcernRocm(file.text)) return;
       const outer = variables.directoryScope;
       variables.inNewScope(() => {
         [evaluation.directory, variables.directoryScope] = [path, variables.scope];

@@ -30,6 +30,9 @@ interface Property {
   splitBy?: Splitter;
 }
 
+/** CMake fills these from other commands too, so what was set under their name is not all that they hold. */
+const builtIn = /^(INTERFACE_|COMPILE_|LINK_|INCLUDE_|SOURCES$)/;
+
 function forEachOwner(kind: string, names: Arg[], evaluation: Evaluation, use: (owner: Owner) => void): void {
   if (kind === "GLOBAL") return use({ kind, name: "" });
   if (kind === "DIRECTORY" && names.length === 0) return use({ kind, name: evaluation.directory });
@@ -60,7 +63,7 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
   const { items, span, splitBy } = property;
   const name = property.name.word;
   if (!name) return;
-  store(owner, name, property, evaluation);
+  if (!builtIn.test(name)) store(owner, name, property, evaluation);
   const value = generate(listOf(items));
   if (owner.kind === "CACHE" && name === "VALUE") return setInCache({ name: owner.name }, value, span, evaluation);
   if (!["TARGET", "SOURCE", "DIRECTORY"].includes(owner.kind))
@@ -78,6 +81,13 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
       { name, nameSpan: exactSpanOf(property.name.value), value, scope: "property", artifact, splitBy },
       { span },
     );
+}
+
+function setOnAll(kind: string, owners: Arg[], property: Property, evaluation: Evaluation): void {
+  // No rule asks which source has a flag, so flags are recorded once for all of them.
+  if (kind === "SOURCE" && builtIn.test(property.name.word ?? ""))
+    setProperty({ kind, name: "some sources" }, property, evaluation);
+  else forEachOwner(kind, owners, evaluation, (owner) => setProperty(owner, property, evaluation));
 }
 
 /** Names and values in turn. A list of GPUs left unquoted spills over into the next pairs, and is put together again. */
@@ -112,14 +122,10 @@ function settingPairs(kind: string) {
   return ({ args, span }: Call, evaluation: Evaluation) => {
     const sections = new Sections(args, pairKeywords);
     const pairs = pairsOf(sections.values("PROPERTIES"), span);
-    forEachOwner(kind, sections.values(""), evaluation, (owner) => {
-      for (const pair of pairs) evaluation.flow.when(pair.name.guard, () => setProperty(owner, pair, evaluation));
-    });
+    for (const pair of pairs)
+      evaluation.flow.when(pair.name.guard, () => setOnAll(kind, sections.values(""), pair, evaluation));
   };
 }
-
-/** CMake fills these from other commands too, so what was set under their name is not all that they hold. */
-const builtIn = /^(INTERFACE_|COMPILE_|LINK_|INCLUDE_|SOURCES$)/;
 
 function propertyValue(owner: Owner, property: string | undefined, evaluation: Evaluation): Text {
   return !property || builtIn.test(property) ? unknown() : currentValue(owner, property, evaluation);
@@ -138,9 +144,7 @@ export const propertyCommands: Commands = {
     if (!kind?.word || at < 0 || !name) return;
     const sections = new Sections(args.slice(0, at), setKeywords);
     const mode = (["APPEND", "APPEND_STRING"] as const).find((each) => sections.has(each) !== false);
-    forEachOwner(kind.word, sections.values(""), evaluation, (owner) =>
-      setProperty(owner, { name, items, span, mode }, evaluation),
-    );
+    setOnAll(kind.word, sections.values(""), { name, items, span, mode }, evaluation);
   },
 
   get_property({ args: [target, kind, ...args], span }, evaluation) {

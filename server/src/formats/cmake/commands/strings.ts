@@ -19,6 +19,7 @@ import { captured, compare, keepCaptures, operators } from "../comparisons";
 import { listOf } from "../lists";
 import { findAll, patternOf, type Match } from "../patterns";
 import { derivedFrom, foundIndex, question, renewed } from "../symbols";
+import { summarisedText } from "../summary";
 import { computed, dependsOnVersion } from "../versions";
 
 const joined = (args: Arg[]) => listOf(args, empty);
@@ -89,7 +90,7 @@ const adding =
     const [[target], rest] = take(args, 1);
     forEachName(target, evaluation, (name) => {
       const old = narrow(startingValue(name.name, evaluation), evaluation.flow.guard);
-      if (rest.length > 0) setVariable(name, combine(old, joined(rest)), span, evaluation);
+      if (rest.length > 0) setVariable(name, summarisedText(combine(old, joined(rest))), span, evaluation);
     });
   };
 

@@ -1,7 +1,7 @@
 import { compareVersions } from "../../../catalog/version";
 import { setting } from "../../../values/conditions";
 import { and, not, or, type Guard } from "../../../values/guard";
-import { split } from "../../../values/lists";
+import { split, type List } from "../../../values/lists";
 import type { Span } from "../../../values/span";
 import { asString, outline } from "../../../values/strings";
 import { either, empty, literal, narrow, type Text } from "../../../values/text";
@@ -9,7 +9,7 @@ import { assign, assignUnknown, forEachName, recordAssignment, setVariable, type
 import { take, type Arg, type Call, type Commands } from "../call";
 import { isTrue } from "../comparisons";
 import type { Evaluation } from "../evaluation";
-import { listOf } from "../lists";
+import { elementsOf, holdsSemicolon, listOf } from "../lists";
 import { given } from "../outside";
 import { derivedFrom } from "../symbols";
 import { absent, bound } from "../variables";
@@ -43,6 +43,15 @@ function environmentName(arg?: Arg): string | undefined {
   return /^ENV\{(.+)\}$/.exec(arg?.word ?? "")?.[1];
 }
 
+/** The value of a lone argument, where dividing and joining it would change nothing. Sharing it keeps lists small. */
+function copyOf(items: Arg[], all: Arg[]): Text | undefined {
+  const [first] = items;
+  if (!first || asString(first.whole) !== undefined || /\\/.test(outline(first.whole))) return undefined;
+  const isLone = all.every((arg) => (arg.written === first.written) === items.includes(arg));
+  const changes = ({ value }: List[number]) => value.length === 0 || holdsSemicolon(value);
+  return isLone && !elementsOf(first.whole).some(changes) ? first.whole : undefined;
+}
+
 function set({ args, span }: Call, evaluation: Evaluation): void {
   const { variables, flow } = evaluation;
   const [[target], rest] = take(args, 1);
@@ -55,14 +64,7 @@ function set({ args, span }: Call, evaluation: Evaluation): void {
   const cache = rest.findLastIndex(({ word }, index) => word === "CACHE" && index >= rest.length - 4);
   const toParent = rest.at(-1)?.word === "PARENT_SCOPE";
   const items = rest.slice(0, toParent ? -1 : cache >= 0 ? cache : undefined);
-  const whole = items[0] && items.every(({ written }) => written === items[0]?.written) ? items[0].whole : undefined;
-  // One variable's value is passed on as it is, unless dividing and joining it would change it.
-  const isCopy =
-    whole &&
-    asString(whole) === undefined &&
-    !/^;|;;|;$|\\/.test(outline(whole)) &&
-    !rest.some((arg) => arg.whole === whole && !items.includes(arg));
-  const value = isCopy ? whole : listOf(items);
+  const value = copyOf(items, rest) ?? listOf(items);
   if (target?.word === undefined) recordPossibleGpus(evaluation.recorder, "a variable", value, { span });
 
   forEachName(target, evaluation, (name) => {
