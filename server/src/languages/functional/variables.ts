@@ -10,6 +10,9 @@ import type { Observer } from "./evaluation";
 import { wordsOf } from "./lists";
 import type { Value } from "./values";
 
+// Every binding is looked at, and no list of targets is made of this many pieces.
+const mostPieces = 1000;
+
 /** A string, or the strings of a list joined with ";". */
 export function joinedStrings(value: Value): Text {
   if (value.kind === "choice") return either(value.condition, joinedStrings(value.yes), joinedStrings(value.no));
@@ -39,6 +42,7 @@ export class FileVariables {
     if (places.has(span.start)) return;
     this.seen.set(value, places.add(span.start));
     const text = joinedStrings(value);
+    if (text.length > mostPieces) return;
     if (event !== "listed") recordVariable(this.recorder, name, text, { span });
     // Several lines are a script, in which a run of targets is as likely to be a pattern.
     if (event === "read" || somePiece(text, (piece) => piece.kind === "literal" && piece.text.includes("\n"))) return;
