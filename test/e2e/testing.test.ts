@@ -73,8 +73,8 @@ describeWith("the Testing view", { ...editorNeeds, ...toolchainNeeds, ...without
     await editor.command("Test: Rerun Failed Tests");
     await expect.poll(() => editor.notifications()).toContainEqual(containing("2 failed. 1 of 3 tests did not run"));
 
-    await editor.clickOnTest("host.hang", "Go to Test");
-    await expect.poll(() => editor.statusBar()).toContainEqual(containing("Ln 16,"));
+    await editor.page.locator(".test-explorer").getByText("host.rejects").dblclick();
+    await expect.poll(() => editor.statusBar()).toContainEqual(containing("Ln 13,"));
   });
 
   it("offers to rebuild for the GPU that is present", async () => {
