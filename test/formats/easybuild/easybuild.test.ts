@@ -35,5 +35,8 @@ it("finds a module that contradicts the suffix", () =>
     "warning rocm-major-mismatch",
   ]));
 
+it("finds targets joined with the wrong separator", () =>
+  expectFindings(config("configopts = '«-DGPU_TARGETS»=\"%(amdgcn_cc_space_sep)s\"'"), ["warning gpu-list-separator"]));
+
 it("finds an invalid target ID", () =>
   expectFindings(config("configopts = '-DGPU_TARGETS=«gfx1030:xnack+»'"), ["error invalid-target-id"]));

@@ -80,6 +80,20 @@ describe("versions", () => {
     expectFindings(recipe(method('if «str(self.spec["hip"].version) < "6.2"»:\n    pass')), [
       "warning fragile-version-comparison",
     ]));
+  it("finds major and minor compared separately", () =>
+    expectFindings(recipe(method('v = self.spec["hip"].version\nif v[0] >= 6 and «v[1] >= 2»:\n    pass')), [
+      "warning fragile-version-comparison",
+    ]));
+  it("honours default_args", () =>
+    expectQuiet(component('with default_args(when="@5"):\n    depends_on("hip@5.2.3")')));
+  it("takes releases from url_for_version", async () => {
+    const url = method(
+      'return f"https://example.org/rocm-{version.up_to(3)}.tar.gz"',
+      "url_for_version(self, version)",
+    );
+    const { units } = await projectOf(recipe(`version("6.1.2")\n${url}`));
+    expect(units[0].releases.map(({ version }) => version)).toEqual(["6.1.2"]);
+  });
   it("takes releases from the URL", async () => {
     const { units } = await projectOf(recipe('url = "https://example.org/rocm-6.0.2.tar.gz"\nversion("6.1.2")'));
     expect(units[0].releases.map(({ version }) => version)).toEqual(["6.1.2"]);
@@ -95,14 +109,15 @@ describe("dependencies", () => {
   it("knows what ROCmPackage brings", () => expectQuiet(recipe(lookUp("hsa-rocr-dev"))));
   it("doubts under a base that it cannot read", () =>
     expectFindings(recipe(lookUp("«hsa-rocr-dev»"), "SiteBase"), ["information missing-hsa-runtime"]));
-  it("follows a base in the workspace", () =>
+  it.each(["..base.package", "spack.pkg.builtin.base"])("follows a base from %s", (module) =>
     expectQuiet(
       {
-        "packages/flow/package.py": `from ..base.package import Base\n${source(lookUp("hsa-rocr-dev"), "Base")}`,
+        "packages/flow/package.py": `from ${module} import Base\n${source(lookUp("hsa-rocr-dev"), "Base")}`,
         "packages/base/package.py": source('depends_on("hsa-rocr-dev")', "Package", "Base"),
       },
       { watch: ["missing-hsa-runtime"] },
-    ));
+    ),
+  );
   it.each(["^hip", "^kokkos+rocm"])("accepts a look-up under %s", (spec) =>
     expectQuiet(recipe(method(`if "${spec}" in self.spec:\n    return [self.spec["hip"].hipcc]`), "Package")),
   );

@@ -25,7 +25,7 @@ export function runSteps(parameters: Parameters, reading: Reading): void {
   const inherited = (name: string) => (name === "EBROOTROCM" ? symbol({ is: "rocm-root" }) : undefined);
   const run = (script: Text, guard: Guard) =>
     python.flow.when(guard, () => {
-      new Shell(python.recorder, reading, { inherited }).run(script, { span: spanOf(script) ?? parameters.span });
+      new Shell(python.recorder, reading, { inherited }).run(script, spanOf(script) ?? parameters.span);
     });
   // A list of options means one build for each.
   const rounds = (name: string): Item[] => (parameters.get(name) ? parameters.items(name) : [item(text(""))]);
