@@ -48,6 +48,7 @@ export function readConda(file: SourceFile, reading: Reading): void {
     if (name) environment.set("PKG_NAME", name);
     recordRequirements(recorder, owner);
     scripts.run(owner, fallback);
+    scripts.runTests(owner);
   }
 
   flow.when(whereBuilt(root), () => {

@@ -2,7 +2,7 @@ import { dirname, join as joinPath } from "node:path";
 import { assignmentIn, assignScalar } from "../../languages/shell/assignments";
 import { Shell, type Call } from "../../languages/shell/shell";
 import { spanIn, written } from "../../languages/source";
-import type { Recorder } from "../../model/recorder";
+import { Recorder } from "../../model/recorder";
 import { and } from "../../values/guard";
 import { join } from "../../values/lists";
 import { meaningOf, outline, slice, spanOf } from "../../values/strings";
@@ -20,7 +20,7 @@ export class Scripts {
   constructor(
     private readonly recorder: Recorder,
     private readonly reading: Reading,
-    inherited: (name: string) => Text | undefined,
+    private readonly inherited: (name: string) => Text | undefined,
   ) {
     const source = ({ words }: Call) => {
       const path = words.find(({ value }) => !outline(value).startsWith("-"))?.value ?? [];
@@ -49,6 +49,22 @@ export class Scripts {
       for (const content of contents) flow.when(content.guard, () => this.runContent(content));
       if (fallback && contents.length === 0) this.runFile(fallback);
     });
+  }
+
+  /** Tests run elsewhere, with other packages and perhaps a GPU, so only the targets that they name concern the recipe. */
+  runTests(owner: Node): void {
+    const { flow } = this.reading;
+    const { unit } = this.recorder;
+    const apart = new Scripts(new Recorder(unit, flow), this.reading, this.inherited);
+    const tests = nodesAt(owner, "tests").flatMap(itemsOf);
+    for (const commands of [
+      ...nodesAt(owner, "test", "commands"),
+      ...tests.flatMap((test) => nodesAt(test, "script")),
+    ]) {
+      flow.when(commands.guard, () => apart.runContent(commands));
+    }
+    const named = apart.recorder.unit.gpuLists.filter(({ entries }) => entries.some(({ id }) => id.startsWith("gfx")));
+    for (const list of named) unit.gpuLists.push(list);
   }
 
   private setEnvironment(owner: Node): void {
