@@ -29,7 +29,7 @@ describe("diagnostics", () => {
   });
 
   it("change in one file with an unsaved edit of another", async () => {
-    const client = await startServer({ "CMakeLists.txt": root, "gpus.cmake": "set(gpus gfx924)\n" });
+    const client = await startServer({ "CMakeLists.txt": root, "gpus.cmake": "set(gpus fx908)\n" });
     await client.open("CMakeLists.txt");
     const [{ relatedInformation }] = await client.diagnostics("gpus.cmake", some);
     expect(relatedInformation[0].location.uri).toBe(client.uriOf("CMakeLists.txt"));

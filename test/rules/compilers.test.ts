@@ -11,7 +11,8 @@ describe("hipcc-as-hip-compiler", () => {
 });
 
 describe("device-code-with-gcc", () => {
-  const { allows } = casesOf("device-code-with-gcc");
+  const { finds, allows } = casesOf("device-code-with-gcc");
+  finds("a command", spec("", "g++ «--offload-arch=gfx90a» a.cpp"), "warning");
   const gcc = "set(CMAKE_CXX_COMPILER g++)\n";
   allows("Clang", cmake(`set(CMAKE_CXX_COMPILER /usr/bin/clang++)\n${device}`));
   allows("HIP sources", cmake(`${gcc}enable_language(HIP)\n${device.replace("a.cpp", "a.hip")}`));

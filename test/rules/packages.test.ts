@@ -1,4 +1,5 @@
 import { describe } from "vitest";
+import { withoutMarks } from "../support/check";
 import { casesOf, cmake, spack, spec } from "./support";
 
 const linking = (items) => `add_executable(demo main.cpp)\ntarget_link_libraries(demo ${items})`;
@@ -20,6 +21,10 @@ describe("missing-hsa-runtime", () => {
     cmake("if(«hsa-runtime64_FOUND»)\nendif()\nfind_package(hip)"),
     "warning",
   );
+  const archive = (items) =>
+    `find_package(hip)\nadd_library(core STATIC «main.cpp»)\nadd_executable(demo b.cpp)\ntarget_link_libraries(demo core ${items})`;
+  finds("a call in an archive that nothing completes", cmake(archive(""), calling), "warning");
+  allows("an archive that its user completes", withoutMarks(cmake(archive(hsa), calling)));
   allows("what HIP's package finds", cmake(`find_package(hip)\n${linking(hsa)}`));
   allows("a package found on one branch", cmake(`if(A)\nfind_package(hsa-runtime64)\nendif()\n${linking(hsa)}`));
   allows("a library named by its path", cmake(linking("$ENV{ROCM_PATH}/lib/libhsa-runtime64.so")));

@@ -17,6 +17,7 @@ describe("unknown-gfx-arch", () => {
   allows("a project's own words", cmake("set(GPU_TARGETS all gfx110X-all gfx11)"));
   allows("CUDA numbers", cmake("set(CMAKE_HIP_PLATFORM nvidia)\nset(CMAKE_HIP_ARCHITECTURES 70 80-real)"));
   allows("file names and patterns", cmake('set(a conv_gfx9_fp16.inc gfx90a gfx942 gfx91x.s "gfx1[01].*")'));
+  allows("graphics libraries", cmake("set(TARGETS gfx2d gfx3d)\nset(gfx_target gfx12_1)"));
   allows("prefixes of targets", cmake("set(families gfx9 gfx90 gfx94 gfx103 gfx90a)"));
   allows("the enumerator's placeholder in a list", cmake("set(dropped gfx000 gfx803)"));
   allows("what the install has", cmake("set(GPU_TARGETS gfx1399)"), { install: install({ targets: ["gfx1399"] }) });

@@ -8,6 +8,8 @@ describe("rocm-major-mismatch", () => {
   const { finds, allows } = casesOf("rocm-major-mismatch");
   const six = { rocm: "6.4.3" };
   finds("a request for another major", cmake("set(oldest «5.7»)\nfind_package(hip ${oldest} REQUIRED)"), "error", six);
+  finds("an optional request, which turns HIP off unseen", cmake("find_package(hip «5.7»)"), "warning", six);
+  finds("a request with a fallback", cmake("find_package(hip «5.7»)\nfind_package(hip 6.0)"), "information", six);
   finds("a library number", cmake("link_libraries(/usr/lib/«libamdhip64.so.5»)"), "warning", six);
   finds("a versioned root", cmake("set(root /opt/rocm-«5.7.1»)\nset(ROCM_PATH ${root})"), "warning", six);
   finds(

@@ -62,7 +62,7 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
     }
     const phase = words.some(({ value }) => outline(value) === "-c") ? "compile" : "both";
     if (compiler.test(name))
-      recordFlags(recorder, words, { phase, language: name === "hipcc" ? "HIP" : undefined }, here);
+      recordFlags(recorder, words, { phase, compiler: name, language: name === "hipcc" ? "HIP" : undefined }, here);
     else if (buildTool.test(name)) recordArguments(recorder, words, here);
     // An unknown program is usually a compiler or CMake held in a variable.
     else if (name === HOLE) recordArguments(recorder, words, here);

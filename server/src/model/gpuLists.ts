@@ -64,7 +64,7 @@ export function recordPossibleGpus(
     fact,
   );
   const real = entries.filter(({ id }) => isRealTarget(id)).length;
-  const allNames = entries.every(({ id }) => id.startsWith("gfx"));
+  const allNames = entries.every(({ id }) => /^gfx\d{2,3}[\da-z](:|$)/i.test(id));
   if ((real > 0 && real * 2 >= entries.length) || (allNames && targetVariableName.test(name))) {
     recorder.unit.gpuLists.push({ ...fact, role: "listed", consumer: name, splitBy, value, entries });
   }

@@ -178,6 +178,8 @@ export interface FlagUse {
   phase: "compile" | "link" | "both";
   /** Absent where the flag goes to every language. */
   language?: "C" | "CXX" | "HIP" | "other";
+  /** The program that gets it, where a command names one. */
+  compiler?: string;
   /** Absent where the flag goes to every artifact. */
   artifact?: string;
 }

@@ -3,6 +3,7 @@ import { testsOf } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacingAt } from "./support/advice";
 import { changeNamed } from "./support/changes";
+import { atReach, reachOf } from "./support/scenarios";
 
 const project = (version: string) => `cmake_minimum_required(VERSION ${version})
 project(march LANGUAGES CXX HIP)`;
@@ -11,7 +12,7 @@ export const cmakeMinimumTooLow: Rule = {
   code: "cmake-minimum-too-low",
   description: `A project enables the HIP language, but accepts a CMake that does not have it.
 
-The language came with CMake 3.21. Where HIP is only an option of the project, this is information.`,
+The language came with CMake 3.21. Where HIP is an option that is off by default, this is information.`,
   example: { file: "CMakeLists.txt", failing: project("3.16"), corrected: project("3.21") },
   *check({ cmakeMinimum, uses }) {
     const needed = changeNamed("cmake-floor-hip-language").cmakeVersion;
@@ -20,10 +21,10 @@ The language came with CMake 3.21. Where HIP is only an option of the project, t
     const unguarded = enablings.filter(
       ({ guard }) => !testsOf(guard).some(({ subject }) => /cmake(_version)?\b/i.test(subject)),
     );
-    const use = unguarded.find(({ guard }) => guard === true) ?? unguarded[0];
+    const use = unguarded.find(({ guard }) => reachOf(guard, false) === "certain") ?? unguarded[0];
     if (!use) return;
     yield {
-      severity: use.guard === true ? "warning" : "information",
+      severity: atReach(reachOf(use.guard, false), "warning"),
       span: cmakeMinimum.span,
       message: `The HIP language needs CMake ${needed}, but this project accepts ${cmakeMinimum.version}. Raise the minimum.`,
       related: [{ span: use.span, message: "The HIP language is enabled here" }],

@@ -1,7 +1,7 @@
-import type { Fact, Unit } from "../model/model";
+import type { Fact, Flag, Unit } from "../model/model";
 import { compatible, implies } from "../values/guard";
 import type { Rule } from "./rule";
-import { replacingAt } from "./support/advice";
+import { replacingAt, writtenAt } from "./support/advice";
 import { cxxCompilersOf, mayBeNvidia } from "./support/compilers";
 import { compiledThroughHipDevice } from "./support/hipDevice";
 
@@ -10,6 +10,10 @@ project(count CXX)
 find_package(hip CONFIG REQUIRED)
 add_executable(count main.cpp)
 target_link_libraries(count PRIVATE ${target})`;
+
+const isGcc = ({ name }: { name: string }) => /(^|-)g(\+\+|cc)(-\d+)?$/.test(name);
+const isClangOnly = ({ word }: Flag) => /^--offload-arch=|^-fgpu-rdc$/.test(word);
+const nameOf = ({ word }: Flag) => word.replace(/=.*/s, "");
 
 export const deviceCodeWithGcc: Rule = {
   code: "device-code-with-gcc",
@@ -21,7 +25,11 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
     const compilers = cxxCompilersOf(unit).filter(
       ({ setting }) => unit.ecosystem !== "cmake" || setting.scope !== "argument",
     );
-    const isGcc = ({ name }: { name: string }) => /(^|-)g\+\+(-\d+)?$/.test(name);
+    for (const flag of unit.flags) {
+      if (!isClangOnly(flag) || !isGcc({ name: flag.compiler ?? "" })) continue;
+      const message = `${flag.compiler} does not know ${nameOf(flag)}. Use ROCm's clang++ or hipcc.`;
+      yield { ...writtenAt(flag.text, flag.span), severity: "warning", message };
+    }
     if (!compilers.some(isGcc)) return;
     for (const { what, span, guard } of hipFlagsForCxx(unit)) {
       const candidates = compilers.filter((each) => compatible(each.guard, guard) !== false);
@@ -41,11 +49,9 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
 };
 
 function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {
-  const flags = unit.flags.filter(
-    ({ word, language }) => language === "CXX" && /^--offload-arch=|^-fgpu-rdc$/.test(word),
-  );
+  const flags = unit.flags.filter((flag) => flag.language === "CXX" && isClangOnly(flag));
   return [
     ...compiledThroughHipDevice(unit).map(({ link }) => ({ ...link, what: link.name })),
-    ...flags.map((flag) => ({ ...flag, what: flag.word.replace(/=.*/s, "") })),
+    ...flags.map((flag) => ({ ...flag, what: nameOf(flag) })),
   ];
 }

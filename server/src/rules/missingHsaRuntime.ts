@@ -61,10 +61,15 @@ function hasLibraryPath({ ecosystem, flags }: Unit): boolean {
 }
 
 function* unlinked(unit: Unit, call: Use): Iterable<Problem> {
-  // A library may leave the symbols to whoever links it.
-  const artifact = unit.artifacts.find(({ name, kind }) => name === call.artifact && kind === "executable");
+  const artifact = unit.artifacts.find(({ name }) => name === call.artifact);
   if (!artifact || mayLinkRuntime(unit, artifact)) return;
-  const isComplete = !unit.unread.some(({ guard }) => compatible(guard, call.guard) !== false);
+  // An archive may leave the symbols to whoever links it.
+  const isLinked = ({ kind }: Artifact) => kind === "executable" || kind === "shared";
+  const users = isLinked(artifact)
+    ? [artifact]
+    : unit.artifacts.filter((each) => isLinked(each) && linkedBy(unit, each).artifacts.includes(artifact));
+  if (users.length > 0 && users.every((user) => mayLinkRuntime(unit, user))) return;
+  const isComplete = users.length > 0 && !unit.unread.some(({ guard }) => compatible(guard, call.guard) !== false);
   yield {
     severity: isComplete ? "warning" : "information",
     span: call.span,

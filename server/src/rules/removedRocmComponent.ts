@@ -46,8 +46,8 @@ function* endedComponents({ ecosystem, dependencies }: Unit, scenarios: Scenario
     const breaksIn = last && series.find(({ version }) => compareVersions(version, last) > 0)?.version;
     const verdict = breaksIn && !implicit && verdictOn({ breaksIn }, guard, scenarios);
     if (!verdict) continue;
-    // RPM packages keep old names alive through Provides.
-    const mayBeProvided = ["fedora", "opensuse", "amd-rpm"].includes(ecosystem);
+    // These keep old names alive, as RPM does through Provides.
+    const mayBeProvided = ["fedora", "opensuse", "amd-rpm", "gentoo"].includes(ecosystem);
     yield {
       severity: mayBeProvided ? "information" : verdict.severity,
       span,

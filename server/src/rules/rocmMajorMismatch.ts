@@ -42,10 +42,12 @@ endif()`,
       const { severity, advice } = kinds[claim.kind];
       // The numbers of HIP and of its library are not known for a release that the catalog lacks.
       const isGuess = scenario && isNewerThanCatalog(scenario.rocm) && ["package", "soname"].includes(claim.kind);
-      const isMild = isGuess || claim.optional || (claim.kind === "path" && isWithinMajor(contradiction));
+      const hasFallback =
+        claim.optional && unit.dependencies.filter(({ components }) => components.includes("hip")).length > 1;
+      const isMild = isGuess || hasFallback || (claim.kind === "path" && isWithinMajor(contradiction));
       yield {
         ...locate(contradiction),
-        severity: atReach(reach, isMild ? "information" : severity),
+        severity: atReach(reach, isMild ? "information" : claim.optional ? "warning" : severity),
         message: `${claim.subject} needs ${describeAccepted(claim)}, but ${describeCounterpart(contradiction)}. ${advice}`,
         remedies: [...corrections(claim, scenario?.rocm), ...(isChosen ? [{ intent: "select-install" } as const] : [])],
       };

@@ -64,6 +64,7 @@ function isMistake(name: string, entry: GpuEntry, list: GpuList, unit: Unit): bo
   // The enumerator prints gfx000 for the CPU, so lists name it in order to drop it.
   if (name === "gfx000") return list.role === "built";
   if (compilerReadsIt) return true;
+  if (name.includes("_") && list.role !== "built") return false;
   const looksLikeOne = /^gfx\d[\da-z]{1,4}$|^gfx[\d-]+generic$/i.test(name) || nearestGpus(name).some(isRealTarget);
   return list.role === "built" ? looksLikeOne || /^gfx[^_]*$/i.test(name) : looksLikeOne;
 }

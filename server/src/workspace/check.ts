@@ -1,8 +1,9 @@
+import type { SourceFile } from "../languages/source";
 import type { Unit } from "../model/model";
 import { rules } from "../rules";
 import { severities, type Finding, type Selection } from "../rules/rule";
 import { scenariosOf } from "../rules/support/scenarios";
-import { spanKey } from "../values/span";
+import { spanKey, type Span } from "../values/span";
 import type { Config } from "./config";
 import { isIgnored } from "./ignoreComments";
 import { faultNotice } from "./notices";
@@ -32,6 +33,11 @@ export function withoutRepeats<T extends Finding>(findings: T[]): T[] {
   return [...kept.values()];
 }
 
+/** A related location on the finding's own line tells nothing new. */
+function onOneLine({ text }: SourceFile, a: Span, b: Span): boolean {
+  return a.file === b.file && text.lastIndexOf("\n", Math.max(a.end, b.end) - 1) < Math.min(a.start, b.start);
+}
+
 /** The findings in all files of a project, each file by its own config. */
 export function checkProject(project: Project, selection: Selection, configOf: (file: string) => Config): Finding[] {
   const { sources } = project.files;
@@ -42,7 +48,8 @@ export function checkProject(project: Project, selection: Selection, configOf: (
       const source = sources.get(span.file);
       const severity = config.rules?.[code] ?? finding.severity;
       if (!source || configOf(span.file) !== config || severity === "off") return [];
-      return config.excludes(span.file) || isIgnored(source, code, span.start) ? [] : { ...finding, severity };
+      if (config.excludes(span.file) || isIgnored(source, code, span.start)) return [];
+      return { ...finding, severity, related: finding.related?.filter((each) => !onOneLine(source, span, each.span)) };
     }),
   );
   return withoutRepeats(findings);
