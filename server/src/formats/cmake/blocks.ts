@@ -40,7 +40,7 @@ interface Pass {
   isOpenEnded: boolean;
 }
 
-const stepsPerPass = 3;
+const stepsPerPass = 10;
 
 function runLoop(statement: Statement, names: string[], passes: Iterable<Guarded<Pass>>, evaluation: Evaluation) {
   const { flow, budget, variables } = evaluation;

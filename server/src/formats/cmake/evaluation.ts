@@ -23,6 +23,8 @@ export interface Definition {
   /** The arguments of the macro that defined it, which are part of its text. */
   substitutions?: Map<string, Text>;
   calls: number;
+  /** What its calls have done so far: statements run, variables set for the caller, and whether any may have found a package. */
+  effects: { statements: number; variables: Set<string>; provides: boolean };
   /** The conditions under which its running calls began. */
   running: Guard[];
 }
@@ -56,6 +58,7 @@ export class Evaluation {
   /** How often each subdirectory has been added. */
   readonly visits = new Map<string, number>();
   hasProject = false;
+  statementsRun = 0;
 
   constructor(
     reading: Reading,
@@ -70,6 +73,7 @@ export class Evaluation {
   }
 
   run(statements: Statement[] = []): void {
+    this.statementsRun += statements.length;
     this.budget.nested(() => this.flow.sequence(statements, (statement) => this.execute(statement, this)));
   }
 

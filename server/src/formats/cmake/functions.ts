@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
+import { mentionsTargets } from "../../model/gpuLists";
 import { implies, isExact } from "../../values/guard";
-import { asString } from "../../values/strings";
-import { empty, literal, unknown, type Text } from "../../values/text";
+import { outline } from "../../values/strings";
+import { empty, literal, somePiece, unknown, type Piece, type Text } from "../../values/text";
 import { take, type Arg, type Call } from "./call";
 import { pathText, type Definition, type Evaluation } from "./evaluation";
 import { expand } from "./expand";
@@ -19,7 +20,14 @@ export function define(statement: Statement, evaluation: Evaluation): void {
   const earlier = definitions.get(key) ?? [];
   if (earlier[0]?.value.statement === statement && !substitutions) return;
   if (earlier.length > 0) definitions.set(`_${key}`, earlier);
-  const definition: Definition = { statement, parameters, substitutions, calls: 0, running: [] };
+  const definition: Definition = {
+    statement,
+    parameters,
+    substitutions,
+    calls: 0,
+    effects: { statements: 0, variables: new Set(), provides: false },
+    running: [],
+  };
   // Where its own condition does not hold, an earlier definition still does.
   const others = isExact(flow.guard) ? earlier.filter(({ guard }) => !implies(guard, flow.guard)) : [];
   definitions.set(key, [{ guard: flow.guard, value: definition }, ...others.slice(0, 3)]);
@@ -27,6 +35,7 @@ export function define(statement: Statement, evaluation: Evaluation): void {
 
 const numberedArguments = 10;
 const mostExactCalls = 10;
+const mostRoutineStatements = 3000;
 
 /** The variables through which a body sees its arguments. */
 function bindingsOf({ parameters }: Definition, args: Arg[]): Map<string, Text> {
@@ -45,14 +54,17 @@ function bindingsOf({ parameters }: Definition, args: Arg[]): Map<string, Text> 
   return bindings;
 }
 
+function isExpandedAgain(piece: Piece): boolean {
+  return piece.kind === "literal" && /\\(?!;)|\$\w*\{/.test(piece.text);
+}
+
 function runBody(definition: Definition, bindings: Map<string, Text>, evaluation: Evaluation): void {
   const { statement, substitutions } = definition;
   const { variables, flow } = evaluation;
   const outer = evaluation.substitutions;
   if (statement.name === "macro") {
     // A macro's arguments become part of its text, where CMake would expand them once more.
-    for (const [name, value] of bindings)
-      if (/\\[^;]|\$\w*\{/.test(asString(value) ?? "")) bindings.set(name, unknown());
+    for (const [name, value] of bindings) if (somePiece(value, isExpandedAgain)) bindings.set(name, unknown());
     evaluation.substitutions = new Map([...bindings, ...(substitutions ?? [])]);
     evaluation.run(statement.body);
   } else {
@@ -70,20 +82,33 @@ function runBody(definition: Definition, bindings: Map<string, Text>, evaluation
   evaluation.substitutions = outer;
 }
 
-/** False where the call is not followed: a recursion that depends on what we do not know would never end. */
+/** Whether a helper has shown, over many calls, what it does, and this call gives it nothing that a rule could fault. */
+function isRoutine({ calls, effects }: Definition, args: Arg[]): boolean {
+  const isTelling = ({ value }: Arg) => mentionsTargets(value) || /::|hsa|^-f/.test(outline(value));
+  return calls > mostExactCalls && effects.statements > mostRoutineStatements && !args.some(isTelling);
+}
+
+/** False where the call is not followed, as in a recursion that depends on what we do not know and would never end. */
 export function callDefinition(definition: Definition, call: Call, evaluation: Evaluation): boolean {
-  const { running } = definition;
-  const { guard } = evaluation.flow;
-  if (running.length > 0 && (!isExact(guard) || new Set([...running, guard]).size > 2)) return false;
-  // A helper that makes hundreds of targets has shown by then what it does with each source.
-  const count = definition.parameters.length;
-  const args =
-    ++definition.calls > mostExactCalls
-      ? [...call.args.slice(0, count), ...withoutSources(call.args.slice(count))]
-      : call.args;
-  running.push(guard);
-  runBody(definition, bindingsOf(definition, args), evaluation);
+  const { running, effects, parameters } = definition;
+  const { flow, variables, recorder, statementsRun } = evaluation;
+  if (running.length > 0 && (!isExact(flow.guard) || new Set([...running, flow.guard]).size > 2)) return false;
+  if (running.length === 0 && isRoutine(definition, call.args)) {
+    for (const name of effects.variables) evaluation.provide(name, unknown());
+    if (effects.provides) recorder.unread(`the command ${call.name}`, call);
+    return false;
+  }
+
+  const [named, rest] = [call.args.slice(0, parameters.length), call.args.slice(parameters.length)];
+  const args = ++definition.calls > mostExactCalls ? [...named, ...withoutSources(rest)] : call.args;
+  const providers = () => recorder.unit.dependencies.length + recorder.unit.unread.length;
+  const before = providers();
+  running.push(flow.guard);
+  const changed = variables.scope.changesIn(() => runBody(definition, bindingsOf(definition, args), evaluation));
   running.pop();
+  for (const name of changed) effects.variables.add(name);
+  effects.statements += evaluation.statementsRun - statementsRun;
+  effects.provides ||= providers() > before;
   return true;
 }
 

@@ -1,4 +1,5 @@
 import { recordPossibleGpus } from "../../model/gpuLists";
+import { meaningOf } from "../../values/strings";
 import { either, unknown } from "../../values/text";
 import { blocks } from "./blocks";
 import type { Call } from "./call";
@@ -18,6 +19,7 @@ function forgetResults({ args, span }: Call, evaluation: Evaluation): void {
     recorder.unit.reads.add(word);
     const [isSet, old] = [flow.undecidable(), variables.lookUp(word)];
     if (variables.isUntouched(word)) variables.scope.set(word, { value: unknown(span), defined: isSet });
+    else if (meaningOf(old.value)?.is === "unknown") variables.scope.set(word, { ...old, value: unknown(span) });
     else evaluation.provide(word, either(isSet, unknown(span), old.value));
   }
 }

@@ -1,0 +1,101 @@
+import { describe, expect, it } from "vitest";
+import { cmake } from "../../../server/src/formats/cmake";
+import { expectFindings, memoryDisk } from "../../support/check";
+import { formsOf, project } from "./support";
+
+const typo = ["error unknown-gfx-arch"];
+const hsa = "add_library(k k.cpp)\ntarget_link_libraries(k «hsa-runtime64::hsa-runtime64»)";
+
+it("carries a value through a module, a function and a subdirectory", () =>
+  expectFindings(
+    project('set(CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")\ninclude(Gpus)\nadd_subdirectory(src)', {
+      "cmake/Gpus.cmake": "include_guard()\nfunction(gpus out)\nset(${out} «gfx924» PARENT_SCOPE)\nendfunction()",
+      "src/CMakeLists.txt": "gpus(mine)\nset(CMAKE_HIP_ARCHITECTURES ${mine})",
+    }),
+    typo,
+  ));
+
+it("follows subdirectories that a glob finds", () =>
+  expectFindings(
+    project(
+      "set(g «gfx924»)\nfile(GLOB all *)\nforeach(d ${all})\nif(IS_DIRECTORY ${d})\nadd_subdirectory(${d})\nendif()\nendforeach()",
+      {
+        "one/CMakeLists.txt": "set(GPU_TARGETS ${g})",
+      },
+    ),
+    typo,
+  ));
+
+it("judges a subdirectory by what the whole project finds", () =>
+  expectFindings(project("add_subdirectory(src)", { "src/CMakeLists.txt": hsa }), ["error missing-hsa-runtime"]));
+
+it("checks a file that no root reaches with its surroundings unknown", () =>
+  expectFindings(project("", { "spare/CMakeLists.txt": hsa }), ["information missing-hsa-runtime"]));
+
+it("keeps a subdirectory's variables to itself", async () => {
+  const more = { "src/CMakeLists.txt": "set(a inner)\nset(b outer PARENT_SCOPE)" };
+  expect(await formsOf("c", "set(a kept)\nadd_subdirectory(src)\nset(c ${a}-${b})", more)).toEqual(["kept-outer"]);
+});
+
+it("looks for roots outermost first, and not above a repository", () => {
+  const disk = memoryDisk({
+    "CMakeLists.txt": "",
+    "r/.git/HEAD": "",
+    "r/CMakeLists.txt": "",
+    "r/a/CMakeLists.txt": "",
+  });
+  expect(cmake.rootsOf("/project/r/a/b/x.cmake", disk)).toEqual([
+    "/project/r/CMakeLists.txt",
+    "/project/r/a/CMakeLists.txt",
+  ]);
+});
+
+describe("presets", () => {
+  const presets = (...configurePresets) => ({ "CMakePresets.json": JSON.stringify({ version: 3, configurePresets }) });
+
+  it("give the project its variables", () =>
+    expectFindings(
+      project(
+        "set(GPU_TARGETS ${MINE})",
+        presets({ name: "a", cacheVariables: { MINE: { type: "STRING", value: "«gfx924»" } } }),
+      ),
+      typo,
+    ));
+
+  it("exclude each other", () =>
+    expectFindings(
+      project(
+        "find_package(hip)",
+        presets(
+          { name: "a", cacheVariables: { CMAKE_HIP_COMPILER: "/opt/rocm-5.7.1/llvm/bin/clang++" } },
+          { name: "b", cacheVariables: { CMAKE_HIP_COMPILER: "/opt/rocm-6.4.3/llvm/bin/clang++" } },
+        ),
+      ),
+      [],
+    ));
+
+  it("need not all suit the chosen ROCm", () =>
+    expectFindings(
+      project(
+        "",
+        presets(
+          { name: "a", cacheVariables: { GPU_TARGETS: "gfx90a" } },
+          { name: "b", cacheVariables: { GPU_TARGETS: "gfx950" } },
+        ),
+      ),
+      [],
+      { rocm: "5.7.1" },
+    ));
+
+  it("bring an inherited toolchain file", () =>
+    expectFindings(
+      project("set(GPU_TARGETS ${mine})", {
+        ...presets(
+          { name: "base", hidden: true, toolchainFile: "${sourceDir}/amd.cmake" },
+          { name: "a", inherits: "base" },
+        ),
+        "amd.cmake": "set(mine «gfx924»)",
+      }),
+      typo,
+    ));
+});
