@@ -3,12 +3,13 @@ import { featureVariants, targetGroups } from "../../client/src/pickers/targetRo
 
 const gpu = (name, family, products, features = []) => ({ name, family, products, features, aliases: [] });
 const catalog = [
+  gpu("gfx940", "CDNA 3", []),
   gpu("gfx942", "CDNA 3", ["Instinct MI300X"]),
   gpu("gfx90a", "CDNA 2", ["Instinct MI250"], ["xnack", "sramecc"]),
   gpu("gfx1030", "RDNA 2", ["Radeon RX 6800"]),
   gpu("gfx1031", "RDNA 2", ["Radeon RX 6700"]),
 ];
-const install = { rocmVersion: "5.2", targets: ["gfx90a", "gfx1030", "gfx1031", "gfx1399"] };
+const install = { rocmVersion: "5.2", targets: ["gfx940", "gfx90a", "gfx1030", "gfx1031", "gfx1399"] };
 
 describe("the target picker", () => {
   const present = { target: "gfx1030", overriddenFrom: "gfx1031" };
@@ -29,6 +30,7 @@ describe("the target picker", () => {
       ["RDNA 2", "gfx1031"],
       ["Other targets of the install", "gfx1399"],
       ["CDNA 3", "gfx942"],
+      ["No product known", "gfx940"],
     ]);
   });
 
@@ -40,7 +42,7 @@ describe("the target picker", () => {
 
   it("marks nothing while no install is selected", () => {
     const rows = targetGroups({ catalog, machine: [], named: [], selected: [] }).flatMap((group) => group.rows);
-    expect(rows.map(({ buildable }) => buildable)).toEqual([true, true, true, true]);
+    expect(rows.map(({ buildable }) => buildable)).toEqual(catalog.map(() => true));
   });
 
   it("offers the features that a processor has", () => {

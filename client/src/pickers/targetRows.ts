@@ -22,9 +22,10 @@ export interface TargetSources {
 export function targetGroups(sources: TargetSources): { title: string; rows: TargetRow[] }[] {
   const { catalog, machine, named, selected, install } = sources;
   const canBuild = (target: string) => isBuildable(target, install);
-  const families = [...new Set(catalog.map(({ family }) => family))].sort(byRelevance).map((title) => ({
+  const known = catalog.filter(({ products, members }) => products.length > 0 || members);
+  const families = [...new Set(known.map(({ family }) => family))].sort(byRelevance).map((title) => ({
     title,
-    targets: catalog.filter(({ family }) => family === title).map(({ name }) => name),
+    targets: known.filter(({ family }) => family === title).map(({ name }) => name),
   }));
   const seen = new Set<string>();
   return [
@@ -37,6 +38,7 @@ export function targetGroups(sources: TargetSources): { title: string; rows: Tar
       targets: (install?.targets ?? []).filter((name) => !catalog.some((gpu) => gpu.name === name)),
     },
     ...families,
+    { title: "No product known", targets: catalog.map(({ name }) => name) },
   ]
     .map(({ title, targets }) => ({
       title,
