@@ -96,3 +96,12 @@ it("takes an old directory for a fallback where it is searched or tested for", (
     [],
     { rocm: "6.4.3" },
   ));
+
+it("knows the variables that the HIP language sets, also where a variable names the language", () =>
+  check(
+    'set(GPU_LANGUAGE HIP CACHE STRING "")\nenable_language(${GPU_LANGUAGE})\nif(hip-lang_VERSION VERSION_LESS 6)\nendif()',
+    [],
+    {
+      watch: ["missing-rocm-dependency"],
+    },
+  ));

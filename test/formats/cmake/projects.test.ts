@@ -99,3 +99,27 @@ describe("presets", () => {
       typo,
     ));
 });
+
+it("still follows a call that names a GPU after hundreds that do not", () =>
+  expectFindings(
+    project(`function(kernel name)
+  foreach(step RANGE 30)
+    set(last \${step})
+  endforeach()
+  add_library(\${name} k.hip)
+  set_property(TARGET \${name} PROPERTY HIP_ARCHITECTURES \${ARGN})
+endfunction()
+foreach(n RANGE 200)
+  kernel(k\${n})
+endforeach()
+kernel(last «gfx924»)`),
+    typo,
+  ));
+
+it("keeps the targets among hundreds of conditional flags", () => {
+  const flags = Array.from({ length: 100 }, (_, at) => `if(O${at})\nset(f -W${at} \${f})\nendif()`).join("\n");
+  return expectFindings(
+    project(`if(A)\nset(f --offload-arch=«gfx924»)\nendif()\n${flags}\nadd_compile_options(\${f})`),
+    typo,
+  );
+});

@@ -58,6 +58,8 @@ describe("stays silent", () => {
     "set(CMAKE_HIP_PLATFORM nvidia)\nset(CMAKE_HIP_ARCHITECTURES 80)",
     "set(GPU_TARGETS gfx9${MINOR})",
     "set(g gfx94)\nsome_helper(g)\nif(NOT g STREQUAL gfx94)\nset(GPU_TARGETS ${g})\nendif()",
+    "rocm_check_target_ids(ok TARGETS gfx90a gfx942)\nforeach(g IN LISTS ok)\nadd_compile_options(--offload-arch=${g})\nendforeach()",
+    "rocm_check_target_ids(ok TARGETS gfx90a gfx942)\nlist(TRANSFORM ok PREPEND --offload-arch=)\nadd_compile_options(${ok})",
     "if(FALSE)\nset(GPU_TARGETS gfx924)\nendif()",
     'check_cxx_compiler_flag("--offload-arch=gfx9999" HAS_IT)',
     "execute_process(COMMAND hipcc --offload-arch=gfx9999 -E - RESULT_VARIABLE failed)",

@@ -10,7 +10,7 @@ import { expand, readAt } from "./expand";
 import { define } from "./functions";
 import { bounded } from "./guards";
 import { elementsOf, listOf } from "./lists";
-import { isOpenEnded, question, renewed } from "./symbols";
+import { isOpenEnded, oneOf, question } from "./symbols";
 import type { Statement } from "./syntax/script";
 
 type Block = (statement: Statement, evaluation: Evaluation) => void;
@@ -66,7 +66,7 @@ function passesOver(items: List): Guarded<Pass>[] {
     }
     return alternatives(item.value).map(({ guard, value }) => ({
       guard: and(and(item.guard, guard), isOpenEnded(value) ? question("has items", value) : true),
-      value: { values: [renewed(value)], isOpenEnded: isOpenEnded(value) },
+      value: { values: [oneOf(value)], isOpenEnded: isOpenEnded(value) },
     }));
   });
 }

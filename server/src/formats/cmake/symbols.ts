@@ -76,6 +76,11 @@ export function renewed(text: Text): Text {
   );
 }
 
+/** Any one of the items that a symbol stands for. */
+export function oneOf(item: Text): Text {
+  return meaningOf(item)?.is === "targets" ? symbol({ is: "targets" }) : renewed(item);
+}
+
 /** What is left of a text after a change that we cannot follow: which inputs and commands it came from. */
 export function derivedFrom(text: Text): Text {
   const origins = new Set<Meaning>();

@@ -7,7 +7,7 @@ import { take, withOperations, type Arg, type Commands, type Handler } from "../
 import { isAmong, matches } from "../comparisons";
 import type { Evaluation } from "../evaluation";
 import { appended, asItems, elementsOf, exactForm, listOf } from "../lists";
-import { derivedFrom, foundIndex, hasSymbol, isOpenEnded } from "../symbols";
+import { derivedFrom, foundIndex, hasSymbol, isOpenEnded, oneOf } from "../symbols";
 import { recordCompared } from "../testedValues";
 import { computed, dependsOnVersion } from "../versions";
 import { changeCase, replaceMatches } from "./strings";
@@ -141,7 +141,12 @@ const transform: Handler = ({ args, span }, evaluation) => {
   const [operands, change] = transformation(action) ?? [];
   const isWhole = change && action.length === (operands ?? 0) + 1;
   const result = isWhole
-    ? listOf(elementsOf(list).map((item) => ({ ...item, value: change(item.value) })))
+    ? listOf(
+        elementsOf(list).map((item) => ({
+          ...item,
+          value: change(isOpenEnded(item.value) ? oneOf(item.value) : item.value),
+        })),
+      )
     : derivedFrom(list);
   assign(hasOutput ? rest.at(-1) : source, result, span, evaluation);
 };

@@ -52,7 +52,8 @@ function modeOf(name: string, sections: Sections, evaluation: Evaluation): Depen
   return holdsModule ? "module" : undefined;
 }
 
-function provideResults(name: string, isFound: Guard, evaluation: Evaluation): void {
+export function provideResults(name: string, isFound: Guard, evaluation: Evaluation): void {
+  evaluation.variables.packages.add(name.replace(/_.*/, "").toLowerCase());
   evaluation.provide(`${name}_FOUND`, either(isFound, yes, no));
   for (const ending of ["", "_MAJOR", "_MINOR", "_PATCH"]) {
     const variable = `${name}_VERSION${ending}`;
@@ -63,7 +64,7 @@ function provideResults(name: string, isFound: Guard, evaluation: Evaluation): v
 }
 
 function findPackage({ name: command, args, span }: Call, evaluation: Evaluation): void {
-  const { recorder, variables, targetLists } = evaluation;
+  const { recorder, targetLists } = evaluation;
   const [[target], rest] = take(args, 1);
   const sections = new Sections(rest, packageKeywords);
   const isRequired = command === "find_dependency" || sections.has("REQUIRED") === true;
@@ -90,7 +91,6 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
     });
     if (!component && !isUnrelatedPackage(name)) recorder.unread(`the package ${name}`, { span });
     if (component && component.id !== "rocm-cmake") targetLists.use("GPU_TARGETS", "AMDGPU_TARGETS");
-    variables.packages.add(name.replace(/_.*/, "").toLowerCase());
     provideResults(name, isRequired || setting(`${name}_FOUND`, component ? true : undefined), evaluation);
   });
 }
@@ -118,9 +118,8 @@ export const packageCommands: Commands = {
 
   pkg_check_modules({ args: [prefix] }, evaluation) {
     forEachName(prefix, evaluation, ({ name }) => {
-      evaluation.variables.packages.add(name.replace(/_.*/, "").toLowerCase());
-      evaluation.provide(`${name}_FOUND`, either(setting(`${name}_FOUND`), yes, no));
-      for (const ending of ["VERSION", "LIBRARIES", "INCLUDE_DIRS"]) evaluation.provide(`${name}_${ending}`, unknown());
+      provideResults(name, setting(`${name}_FOUND`), evaluation);
+      for (const ending of ["LIBRARIES", "INCLUDE_DIRS"]) evaluation.provide(`${name}_${ending}`, unknown());
     });
   },
 

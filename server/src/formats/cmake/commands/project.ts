@@ -10,15 +10,19 @@ import { findModule, runFile } from "../scripts";
 import { targetName } from "../targets";
 import { bound } from "../variables";
 import { isHarmlessModule, isUnrelatedPackage } from "./harmless";
+import { provideResults } from "./packages";
 import { declareOption } from "./variables";
 
 function enableLanguages(languages: Arg[], evaluation: Evaluation): void {
-  for (const { word, guard, written } of languages) {
-    if (word !== "HIP") continue;
-    recordUse(
-      evaluation.recorder,
-      { component: "hip-lang", how: "language", name: "HIP" },
-      { span: written.span, guard },
+  for (const { value, guard, written } of languages) {
+    evaluation.flow.when(guard, () =>
+      evaluation.forEachForm(value, (form) => {
+        const name = asString(form);
+        if (name === "HIP") recordUse(evaluation.recorder, { component: "hip-lang", how: "language", name }, written);
+        // CMake finds this package for the language.
+        if (name === "HIP" || name === undefined)
+          provideResults("hip-lang", name === "HIP" || evaluation.flow.undecidable(), evaluation);
+      }),
     );
   }
 }
@@ -43,7 +47,8 @@ export const projectCommands: Commands = {
     const known = recorder.unit.cmakeMinimum;
     evaluation.policies = newest;
     // A part of the project that asks for a newer CMake has taken care of what it needs.
-    if (known ? compareVersions(version, known.version) > 0 : flow.guard === true) {
+    const isInTime = !recorder.unit.uses.some(({ how }) => how === "language");
+    if (known ? isInTime && compareVersions(version, known.version) > 0 : flow.guard === true) {
       recorder.unit.cmakeMinimum = {
         ...recorder.fact({ span: spanOf(slice(number.value, 0, version.length)) ?? span }),
         version,
