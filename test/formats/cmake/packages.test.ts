@@ -1,5 +1,5 @@
-import { describe, it } from "vitest";
-import { expectFindings } from "../../support/check";
+import { describe, expect, it } from "vitest";
+import { expectFindings, findingsOf } from "../../support/check";
 import { check, project } from "./support";
 
 const code = "missing-hsa-runtime";
@@ -105,3 +105,22 @@ it("knows the variables that the HIP language sets, also where a variable names 
       watch: ["missing-rocm-dependency"],
     },
   ));
+
+it("keeps a subdirectory's CMAKE_CXX_FLAGS to its own targets", () => {
+  const flags = (flag) => `string(APPEND CMAKE_CXX_FLAGS " ${flag}")`;
+  return expectFindings(
+    project("find_package(hip)\nadd_subdirectory(host)\nadd_subdirectory(device)", {
+      "host/CMakeLists.txt": `${flags("-fcf-protection")}\nadd_library(h h.cpp)`,
+      "device/CMakeLists.txt": `add_library(d d.cpp)\ntarget_link_libraries(d hip::device)\n${flags("«-fcf-protection»")}`,
+    }),
+    ["warning host-flag-on-device"],
+  );
+});
+
+it.each(["find_program(driver hipcc)", "find_package(hip)\nset(driver ${HIP_HIPCC_EXECUTABLE})"])(
+  "knows hipcc from %s",
+  async (text) => {
+    const findings = await findingsOf(project(`${text}\nset(CMAKE_HIP_COMPILER \${driver})\nenable_language(HIP)`));
+    expect(findings).toMatchObject([{ code: "hipcc-as-hip-compiler", span: { file: "/project/CMakeLists.txt" } }]);
+  },
+);

@@ -106,6 +106,7 @@ describe("a list that is cut at its semicolons", () => {
   it.each([
     "set_target_properties(k PROPERTIES HIP_ARCHITECTURES «${g}» HIP_STANDARD 17)",
     "set_target_properties(k PROPERTIES HIP_ARCHITECTURES «gfx90a gfx942»)",
+    "function(f name gpus)\nset(GPU_TARGETS ${gpus})\nendfunction()\nf(k «${g}»)",
     "execute_process(COMMAND ${CMAKE_COMMAND} «-DGPU_TARGETS»=${g} ..)",
     'ExternalProject_Add(e CMAKE_ARGS "«-DGPU_TARGETS»=${g}")',
     "ExternalProject_Add(e LIST_SEPARATOR | CMAKE_ARGS «-DGPU_TARGETS»=${g})",
@@ -115,6 +116,7 @@ describe("a list that is cut at its semicolons", () => {
     'set_target_properties(k PROPERTIES HIP_ARCHITECTURES "${g}")',
     "set_property(TARGET k PROPERTY HIP_ARCHITECTURES ${g})",
     'execute_process(COMMAND ${CMAKE_COMMAND} "-DGPU_TARGETS=${g}" ..)',
+    "function(f first)\nset(GPU_TARGETS ${first} ${ARGN})\nendfunction()\nf(${g})",
     "ExternalProject_Add(e CMAKE_CACHE_ARGS -DGPU_TARGETS:STRING=${g})",
     'list(JOIN g | h)\nExternalProject_Add(e LIST_SEPARATOR | CMAKE_ARGS "-DGPU_TARGETS=${h}")',
     'list(JOIN g $<SEMICOLON> h)\nExternalProject_Add(e CMAKE_ARGS "-DGPU_TARGETS=${h}")',

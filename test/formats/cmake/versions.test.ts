@@ -16,9 +16,9 @@ describe("a demand for ROCm 6 passes with 6.4 and fails with 7.2", () => {
     `${file}string(REPLACE "." ";" parts \${v})\nlist(GET parts 0 major)\n«if(major GREATER 6)»${abort}`,
     `${file}string(REGEX MATCH "^([0-9]+)" _ \${v})\n«if(NOT CMAKE_MATCH_1 STREQUAL "6")»${abort}`,
     `execute_process(COMMAND hipconfig --version OUTPUT_VARIABLE v)\n«if(v VERSION_GREATER 7)»${abort}`,
-    "«find_package(hip 6.1 REQUIRED)»",
-    "«find_package(hip 6.0...<7 CONFIG REQUIRED)»",
-    "«find_package(hip 6.4 EXACT REQUIRED)»",
+    "find_package(hip «6.1» REQUIRED)",
+    "find_package(hip «6.0...<7» CONFIG REQUIRED)",
+    "find_package(hip «6.4» EXACT REQUIRED)",
   ])("%s", async (text) => {
     await check(plain(text), [], { rocm: "6.4.3", watch: ["rocm-major-mismatch"] });
     await check(text, mismatch, { rocm: "7.2.0" });

@@ -9,6 +9,7 @@ import { asString, exactSpanOf } from "../../values/strings";
 import { concat, empty, sizeOf, unknown, type Text } from "../../values/text";
 import type { Arg } from "./call";
 import type { Evaluation } from "./evaluation";
+import { isInteresting } from "./summary";
 import { absent, bound, type Scope } from "./variables";
 
 export interface Name {
@@ -41,7 +42,7 @@ export function recordAssignment(
   evaluation: Evaluation,
   owner: Scope | "hidden" = evaluation.variables.scope,
 ): void {
-  const { recorder, targetLists, flow, variables, budget } = evaluation;
+  const { recorder, targetLists, flow, variables, budget, targets, directory } = evaluation;
   budget.step(undefined, sizeOf(value) >> 10);
   if (nameSpan) recordVariable(recorder, name, value, { ...place, span: nameSpan });
   const holdsTargets = scope !== "environment" && findVariable(name)?.targets;
@@ -49,7 +50,16 @@ export function recordAssignment(
     targetLists.replace(name, owner, and(flow.guard, place.guard ?? true));
   const known = recorder.unit.gpuLists.length;
   const recorded = /FLAGS/.test(name) ? addedTo(variables.lookUp(name).value, value) : value;
-  recordSetting(recorder, { name, nameSpan, value: recorded, scope }, place);
+  const record = (artifact?: string) =>
+    recordSetting(recorder, { name, nameSpan, value: recorded, scope, artifact }, place);
+  const isLocal = scope === "variable" && owner === variables.directoryScope && owner.parent;
+  if (isLocal && /^CMAKE_CXX_(FLAGS|STANDARD$)/.test(name)) {
+    // In a subdirectory these concern only its own targets. Flags also reach those that it already has.
+    record(directory);
+    if (name.includes("FLAGS") && !isInteresting(recorded)) return;
+    targets.handedDown.push({ scope: owner, guard: flow.guard, apply: record });
+    if (name.includes("FLAGS")) for (const target of targets.builtIn(directory)) record(target);
+  } else record();
   if (!holdsTargets) return;
   for (const list of recorder.unit.gpuLists.slice(known))
     targetLists.add(list, owner === "hidden" ? variables.scope : owner);

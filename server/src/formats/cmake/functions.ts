@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
-import { mentionsTargets } from "../../model/gpuLists";
+import { mentionsTargets, recordPossibleGpus } from "../../model/gpuLists";
 import { implies, isExact } from "../../values/guard";
 import { outline } from "../../values/strings";
 import { empty, literal, somePiece, unknown, type Piece, type Text } from "../../values/text";
-import { take, type Arg, type Call } from "./call";
+import { byWrittenArgument, take, type Arg, type Call } from "./call";
 import { pathText, type Definition, type Evaluation } from "./evaluation";
 import { expand } from "./expand";
 import { listOf } from "./lists";
@@ -82,6 +82,20 @@ function runBody(definition: Definition, bindings: Map<string, Text>, evaluation
   evaluation.substitutions = outer;
 }
 
+/** An unquoted list of GPUs given for the last parameter, of a body that never looks at further arguments. */
+function recordSpill(
+  { parameters, statement }: Definition,
+  { name, args }: Call,
+  { files, recorder }: Evaluation,
+): void {
+  const groups = byWrittenArgument(args);
+  const [first, second] = groups.at(-1) ?? [];
+  if (!first || !second || groups.length !== parameters.length || args.indexOf(first) !== parameters.length - 1) return;
+  const body = files.read(statement.span.file)?.text.slice(statement.span.end, statement.bodyEnd);
+  if (!body || /ARG[NVC]/.test(body)) return;
+  recordPossibleGpus(recorder, `${name}()`, first.whole, first.written, "argument-list");
+}
+
 /** Whether a helper has shown, over many calls, what it does, and this call gives it nothing that a rule could fault. */
 function isRoutine({ calls, effects }: Definition, args: Arg[]): boolean {
   const isTelling = ({ value }: Arg) => mentionsTargets(value) || /::|hsa|^-f/.test(outline(value));
@@ -99,6 +113,7 @@ export function callDefinition(definition: Definition, call: Call, evaluation: E
     return false;
   }
 
+  recordSpill(definition, call, evaluation);
   const [named, rest] = [call.args.slice(0, parameters.length), call.args.slice(parameters.length)];
   const args = ++definition.calls > mostExactCalls ? [...named, ...withoutSources(rest)] : call.args;
   const providers = () => recorder.unit.dependencies.length + recorder.unit.unread.length;

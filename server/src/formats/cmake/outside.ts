@@ -1,6 +1,6 @@
 import { opaque, setting } from "../../values/conditions";
 import { and, not, type Guard } from "../../values/guard";
-import { either, empty, literal, type Meaning, type Text } from "../../values/text";
+import { concat, either, empty, literal, symbol, type Meaning, type Text } from "../../values/text";
 import { namedSymbol } from "./symbols";
 
 /** A variable's value, and where it has one. */
@@ -48,6 +48,9 @@ export function given(name: string, from: "cache" | "environment"): Binding {
 export function unsetVariable(name: string, mayBeSet: boolean): Binding {
   const platform = platforms.get(name.replace(/^CMAKE_HOST_/, ""));
   if (platform !== undefined) return { value: either(platform, literal("1"), empty), defined: platform };
+  if (mayBeSet && /^hip_HIPCC_EXECUTABLE$/i.test(name)) {
+    return { value: concat(symbol({ is: "rocm-root" }), literal("/bin/hipcc")), defined: true };
+  }
   const unknown = namedSymbol({ is: "unknown" }, { name });
   if (/^CMAKE_(HOST_)?SYSTEM_NAME$/.test(name)) {
     const other = either(windows, literal("Windows"), either(apple, literal("Darwin"), unknown));

@@ -40,6 +40,13 @@ export class Targets {
     if (artifact) this.artifacts.set(name, [...(this.artifacts.get(name) ?? []), artifact]);
   }
 
+  /** The names of the targets that have sources in a directory's list. */
+  builtIn(directory: string): Set<string> {
+    return new Set(
+      this.sources.filter((source) => source.directory === directory).map(({ artifact }) => artifact.name),
+    );
+  }
+
   isOwn(name: string): boolean {
     return this.defined.has(name);
   }

@@ -1,5 +1,5 @@
 import { recordPaths } from "../../../model/paths";
-import { opaque } from "../../../values/conditions";
+import { setting } from "../../../values/conditions";
 import { and } from "../../../values/guard";
 import type { Span } from "../../../values/span";
 import { asString, outline } from "../../../values/strings";
@@ -41,7 +41,7 @@ function finding(result: (name: Text) => Text): Handler {
     const only = names.length === 1 && /^[\w+.-]+$/.test(names[0]?.word ?? "") ? names[0]?.value : undefined;
     forEachName(target, evaluation, ({ name }) => {
       const found = only ? result(only) : unknown(span);
-      const isFound = sections.has("REQUIRED") === true || opaque(`${name} is found`);
+      const isFound = sections.has("REQUIRED") === true || setting(`${name} is found`, true);
       // A variable that the project has already filled is not searched for.
       const old = variables.isUntouched(name) ? absent : variables.lookUp(name);
       const isKept = and(old.defined, asString(old.value) === "" ? false : isTrue(old.value));

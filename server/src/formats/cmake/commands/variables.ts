@@ -133,7 +133,7 @@ export const variableCommands: Commands = {
     const text = mode ? rest.at(-1)?.whole : target?.word && evaluation.read(target.word);
     if (!text || rest.some(({ word }) => word === "PROGRAM")) return assignUnknown([target], span, evaluation);
     const isSimple =
-      !/["'\\]/.test(outline(text)) && (mode ? !outline(text).includes(";") : !/^ |  | $|[\t\n]/.test(outline(text)));
+      !/["'\\]/.test(outline(text)) && (mode ? !outline(text).includes(";") : !/^ | {2}| $|[\t\n]/.test(outline(text)));
     assign(target, isSimple ? listOf(split(text, " \t\n")) : derivedFrom(text), span, evaluation);
   },
 };
