@@ -1,4 +1,5 @@
-import { describe } from "vitest";
+import { describe, it } from "vitest";
+import { expectQuiet } from "../support/check";
 import { casesOf, cmake, spack, spec } from "./support";
 
 const device = "find_package(hip)\nadd_executable(demo a.cpp)\ntarget_link_libraries(demo hip::device)";
@@ -111,5 +112,7 @@ describe("removals", () => {
 
   const component = casesOf("removed-rocm-component");
   component.finds("a removed program", spec("%global rocm_version 7.0.2", "«hipconfig.pl» --version"), "warning");
+  const ebuild = { "rocSOLVER-6.3.2.ebuild": 'EAPI=8\nDEPEND="dev-libs/roct-thunk-interface"\n' };
+  it("allows a name that Gentoo keeps alive", () => expectQuiet(ebuild));
   component.allows("the thunk's CMake package", cmake("find_package(hsakmt)"), { rocm: "7.0.2" });
 });

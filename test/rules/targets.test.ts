@@ -11,12 +11,19 @@ describe("unknown-gfx-arch", () => {
   finds("a bare number", cmake("set(CMAKE_HIP_ARCHITECTURES «906»)"), "error");
   finds("a CUDA number among AMD targets", cmake("set(CMAKE_HIP_ARCHITECTURES gfx90a «80»)"), "error");
   finds("a typo in a flag", cmake("add_compile_options(--offload-arch=gfx90a,«gfx1109»)"), "error");
+  finds("a typo in another build's flags", spec("", '%cmake -DHIP_HCC_FLAGS="-O2 --offload-arch=«gfx924»"'), "error");
+  finds("a typo in a wheel's arguments", spec("", 'export CMAKE_ARGS="-DA=1 -DGPU_TARGETS=«gfx924»"'), "error");
+  finds("a typo for AdaptiveCpp", spec("", "%cmake -DACPP_TARGETS=hip:«gfx924»"), "warning");
   finds("a typo among real targets", cmake("set(known gfx90a gfx942 «gfx1210»)"), "warning");
   finds("a new-looking name under a newer ROCm", cmake("set(GPU_TARGETS «gfx1399»)"), "information", { rocm: "12.0" });
   allows("keywords, aliases and generic targets", cmake("set(CMAKE_HIP_ARCHITECTURES native OFF fiji gfx11-generic)"));
   allows("a project's own words", cmake("set(GPU_TARGETS all gfx110X-all gfx11)"));
   allows("CUDA numbers", cmake("set(CMAKE_HIP_PLATFORM nvidia)\nset(CMAKE_HIP_ARCHITECTURES 70 80-real)"));
   allows("file names and patterns", cmake('set(a conv_gfx9_fp16.inc gfx90a gfx942 gfx91x.s "gfx1[01].*")'));
+  allows(
+    "other makers' processors",
+    cmake("add_compile_options(--cuda-gpu-arch=mp_21 -march=native)\nfind_package(hip)"),
+  );
   allows("graphics libraries", cmake("set(TARGETS gfx2d gfx3d)\nset(gfx_target gfx12_1)"));
   allows("prefixes of targets", cmake("set(families gfx9 gfx90 gfx94 gfx103 gfx90a)"));
   allows("the enumerator's placeholder in a list", cmake("set(dropped gfx000 gfx803)"));

@@ -9,11 +9,15 @@ export function versionParts(version: Version): number[] {
   return version.split(".").map(Number);
 }
 
+const zero = "0".charCodeAt(0);
+
 export function compareVersions(left: Version, right: Version): number {
-  const [a, b] = [versionParts(left), versionParts(right)];
-  for (let index = 0; index < Math.max(a.length, b.length); index++) {
-    const difference = (a[index] ?? 0) - (b[index] ?? 0);
-    if (difference !== 0) return difference;
+  // Guards compare versions in their inner loop, so this makes no arrays.
+  for (let i = 0, j = 0; left !== right && (i < left.length || j < right.length); i++, j++) {
+    let [a, b] = [0, 0];
+    for (; i < left.length && left[i] !== "."; i++) a = a * 10 + left.charCodeAt(i) - zero;
+    for (; j < right.length && right[j] !== "."; j++) b = b * 10 + right.charCodeAt(j) - zero;
+    if (a !== b) return a - b;
   }
   return 0;
 }

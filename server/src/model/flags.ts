@@ -8,9 +8,9 @@ import { recordPaths } from "./paths";
 import { within, type Place, type Recorder } from "./recorder";
 import { recordLinked, recordUse } from "./uses";
 
-const targetFlag = /^(--offload-arch|--amdgpu-target|--cuda-gpu-arch)=/;
-// These also name host processors, so only a value that starts like a GPU's name is ours.
-const sharedTargetFlag = /^(-march|-mcpu|-foffload(?:-options)?=(?:amdgcn-amdhsa=)?-march)=(?=gfx)/;
+const targetFlag = /^(--offload-arch|--amdgpu-target)=/;
+// These also name other makers' processors, so only a value that starts like a GPU's name is ours.
+const sharedTargetFlag = /^(--cuda-gpu-arch|-march|-mcpu|-foffload(?:-options)?=(?:amdgcn-amdhsa=)?-march)=(?=gfx)/;
 const offloadFlag = /^-(fopenmp-targets|Xopenmp-target|foffload(-options)?)=.*amdgcn/;
 const pathFlag = /^(-[ILB]|-isystem|-Wl,-rpath|--(rocm|hip)(-device-lib)?-path=)/;
 

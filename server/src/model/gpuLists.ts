@@ -2,8 +2,8 @@ import { findGpu } from "../catalog/gpus";
 import { parseTargetId } from "../catalog/targetId";
 import { and, compatible } from "../values/guard";
 import { split } from "../values/lists";
-import { asString, exactSpanOf, replace, spanOf } from "../values/strings";
-import { alternatives, empty, mapPieces, somePiece, type Text } from "../values/text";
+import { asString, exactSpanOf, outline, slice, spanOf } from "../values/strings";
+import { alternatives, somePiece, type Text } from "../values/text";
 import type { GpuEntry, GpuList, Splitter } from "./model";
 import type { Place, Recorder } from "./recorder";
 
@@ -22,17 +22,16 @@ export function mentionsTargets(value: Text): boolean {
   );
 }
 
-function entriesOf(value: Text, { span, guard }: Required<Place>): GpuEntry[] {
+function entriesOf(value: Text, { span, guard }: Required<Place>, prefix?: RegExp): GpuEntry[] {
   return split(value, anySeparator).flatMap((item) =>
     alternatives(item.value).flatMap((form) => {
-      const id = asString(form.value);
+      const text = slice(form.value, prefix?.exec(outline(form.value))?.[0].length ?? 0);
+      const id = asString(text);
       const own = and(item.guard, form.guard);
       // Under a widened guard, pieces from different branches may meet here that never meet in a real build.
-      const doubtful = !exactSpanOf(form.value) && compatible(own, true) !== true;
+      const doubtful = !exactSpanOf(text) && compatible(own, true) !== true;
       const both = and(guard, own);
-      return !id || doubtful || both === false
-        ? []
-        : { id, text: form.value, span: spanOf(form.value) ?? span, guard: both };
+      return !id || doubtful || both === false ? [] : { id, text, span: spanOf(text) ?? span, guard: both };
     }),
   );
 }
@@ -43,6 +42,8 @@ export function recordGpus(recorder: Recorder, value: Text, use: GpuUse, place: 
   if (fact.guard !== false) recorder.unit.gpuLists.push({ ...fact, ...use, value, entries: entriesOf(value, fact) });
 }
 
+/** A project's own variable may hold flags or -D options ready-made, or AdaptiveCpp's hip:gfx90a. */
+const decoration = /^(hip:|[\w-]+(:[A-Z]+)?=)(?=gfx)/;
 const targetVariableName = /arch|target|gpu|gfx/i;
 
 /**
@@ -58,11 +59,7 @@ export function recordPossibleGpus(
 ): void {
   if (!mentionsTargets(value)) return;
   const fact = recorder.fact(place);
-  // A project's own variable may hold the flags ready-made.
-  const entries = entriesOf(
-    mapPieces(value, (piece) => replace([piece], "--offload-arch=", empty)),
-    fact,
-  );
+  const entries = entriesOf(value, fact, decoration);
   const real = entries.filter(({ id }) => isRealTarget(id)).length;
   const allNames = entries.every(({ id }) => /^gfx\d{2,3}[\da-z](:|$)/i.test(id));
   if ((real > 0 && real * 2 >= entries.length) || (allNames && targetVariableName.test(name))) {

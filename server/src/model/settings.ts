@@ -4,7 +4,7 @@ import type { Span } from "../values/span";
 import { outline } from "../values/strings";
 import { alternatives, type Text } from "../values/text";
 import { recordArguments } from "./commandLine";
-import { recordFlags } from "./flags";
+import { recordFlags, recordTargetFlag } from "./flags";
 import { mentionsTargets, recordGpus, recordPossibleGpus } from "./gpuLists";
 import type { FlagUse, GpuRole, Setting, Splitter } from "./model";
 import { recordPaths } from "./paths";
@@ -76,6 +76,9 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
   } else if (/CMAKE_ARGS$/.test(name) && scope === "environment") {
     // Python's build back ends hand these to CMake.
     recordArguments(recorder, split(value, " \t\n"), place);
+  } else if (/FLAGS$/i.test(name) && scope !== "variable" && scope !== "cache" && mentionsTargets(value)) {
+    // Another build's own flags: we know them to be a compiler's, but not which one's.
+    for (const word of split(value, " \t\n;")) recordTargetFlag(recorder, word.value, within(place, word.guard));
   } else {
     recordPossibleGpus(recorder, name, value, place, splitBy);
     if (pathUse) recordPaths(recorder, value, pathUse, place);

@@ -1,5 +1,7 @@
 import { isNewerThanCatalog } from "../catalog/releases";
 import type { Claim } from "../model/model";
+import { atLeast, ROCM } from "../values/conditions";
+import { implies } from "../values/guard";
 import { contains } from "../values/span";
 import type { Remedy, Rule, Severity } from "./rule";
 import { replacingAt } from "./support/advice";
@@ -39,7 +41,9 @@ endif()`,
       if (isWithinMajor(contradiction) && !isChosen) continue;
       // A check that stops a build under some option or unknown condition is doing its job.
       if (claim.kind === "abort" && reach !== "certain") continue;
-      const { severity, advice } = kinds[claim.kind];
+      const { severity, advice: usual } = kinds[claim.kind];
+      const needsNewer = scenario && claim.kind === "package" && implies(claim.accepts, atLeast(ROCM, scenario.rocm));
+      const advice = needsNewer ? "Use a newer ROCm, or ask for an older version." : usual;
       // The numbers of HIP and of its library are not known for a release that the catalog lacks.
       const isGuess = scenario && isNewerThanCatalog(scenario.rocm) && ["package", "soname"].includes(claim.kind);
       const hasFallback =

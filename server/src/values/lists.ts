@@ -2,7 +2,7 @@ import { and, isExact, or, under, type Guard, type Guarded } from "./guard";
 import { limits } from "./limits";
 import { sliceLiteral } from "./strings";
 import { concat, concatAll, distinct, either, empty, narrow, somePiece, widened } from "./text";
-import type { Literal, Text } from "./text";
+import type { Literal, Piece, Text } from "./text";
 
 /** Items in order, each present where its guard holds. */
 export type List = readonly Guarded<Text>[];
@@ -18,7 +18,7 @@ export function split(text: Text, separators: string): Guarded<Text>[] {
     for (let at = 0; at < piece.text.length; at++) if (separators.includes(piece.text.charAt(at))) offsets.push(at);
     return offsets;
   };
-  const holdsSeparator = (piece: Text[number]) =>
+  const holdsSeparator = (piece: Piece) =>
     somePiece([piece], (inner) => inner.kind === "literal" && separatorsIn(inner).length > 0);
 
   /** For each position of `part`, whether an item surely ends there. */
@@ -34,9 +34,16 @@ export function split(text: Text, separators: string): Guarded<Text>[] {
 
   /** `open` holds the forms of the item being read; returns them as they are after `part`. */
   function read(part: Text, guard: Guard, open: Guarded<Text>[], atEnd: boolean): Guarded<Text>[] {
-    const extend = (more: Text) => (open = open.map((form) => ({ ...form, value: concat(form.value, more) })));
+    // What all forms go on with is gathered first, so that a long item is not copied for each piece.
+    let common: Piece[] = [];
+    const extend = (more: Text) => common.push(...more);
+    const settle = () => {
+      if (common.length > 0) open = open.map((form) => ({ ...form, value: concat(form.value, common) }));
+      common = [];
+      return open;
+    };
     const close = () => {
-      for (const form of open) {
+      for (const form of settle()) {
         const value = narrow(form.value, form.guard);
         if (value.length > 0) items.push({ guard: form.guard, value });
       }
@@ -54,7 +61,7 @@ export function split(text: Text, separators: string): Guarded<Text>[] {
         }
         extend(sliceLiteral(piece, start, piece.text.length));
       } else if (piece.kind === "choice" && (endsAfter || holdsSeparator(piece))) {
-        const before = open;
+        const before = settle();
         open = piece.options.flatMap((option) => {
           const both = and(guard, option.guard);
           const forms = under(option.guard, before).map((form) => ({ ...form, value: narrow(form.value, both) }));
@@ -64,7 +71,7 @@ export function split(text: Text, separators: string): Guarded<Text>[] {
       } else extend([piece]);
       if (endsAfter) close();
     });
-    return open;
+    return settle();
   }
 
   read(text, true, [{ guard: true, value: empty }], true);

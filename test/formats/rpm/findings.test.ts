@@ -33,7 +33,7 @@ describe("targets", () => {
     expectFindings(spec("%global gpus gfx90a gfx942 «gfx1O30»"), ["warning unknown-gfx-arch"]));
 
   it.each([
-    ["ready-made flags", 'cmake -DFLAGS="--offload-arch=gfx90a --offload-arch=«gfx924»"'],
+    ["ready-made flags", 'cmake -DOFFLOAD="--offload-arch=gfx90a --offload-arch=«gfx924»"'],
     ["a line for a makefile", 'echo "GPUS = gfx90a «gfx924»" >> make.inc'],
     ["sed's replacement", "sed -i 's@gfx1O1@gfx90a;«gfx924»@' CMakeLists.txt"],
   ])("warns of a typo in %s", (_, build) => expectFindings(spec(hip, build), ["warning unknown-gfx-arch"]));
@@ -78,13 +78,13 @@ describe("targets", () => {
 
 describe("versions", () => {
   it.each([
-    "BuildRequires: cmake, «rocm-hip-devel >= 7.0» gcc",
-    "requires(post): «rocm-runtime%{?_isa} = 1:5.7.1-2»",
-    "BuildRequires: (rocm-hip-devel >= 5.0 with «rocm-hip-devel < 6»)",
-    "BuildRequires: «cmake(hip) >= 7.0»",
-    "Requires: «libamdhip64.so.5()(64bit)»",
-    "BuildRequires: «rocblas7.2-devel»",
-    "%package devel\nRequires: «rocm-hip-devel >= 7»",
+    "BuildRequires: cmake, rocm-hip-devel >= «7.0» gcc",
+    "requires(post): rocm-runtime%{?_isa} = 1:«5.7.1»-2",
+    "BuildRequires: (rocm-hip-devel >= 5.0 with rocm-hip-devel < «6»)",
+    "BuildRequires: cmake(hip) >= «7.0»",
+    "Requires: «libamdhip64.so.5»()(64bit)",
+    "BuildRequires: rocblas«7.2»-devel",
+    "%package devel\nRequires: rocm-hip-devel >= «7»",
   ])("finds the contradiction in %j", (line) => expectFindings(spec(`${rocm6}\n${line}`), mismatch));
 
   it.each([
