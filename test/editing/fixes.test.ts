@@ -16,9 +16,6 @@ const withoutEdit = [
   "unsupported-gfx-arch",
   "fragile-version-comparison",
   "gpu-targets-detected",
-  "gpu-targets-not-forwarded",
-  "gpu-rdc-not-linked",
-  "version-lockstep",
   "removed-rocm-component",
 ];
 
@@ -275,6 +272,45 @@ describe("in recipes", () => {
   ])("%s adds a dependency %s", (format, _, ...replacements) =>
     expectFix(changed(format, ...replacements), missing, "rocblas"),
   );
+
+  const spack = (body) => ({
+    "package.py": `from spack.package import *\n\nclass Mill(CMakePackage, ROCmPackage):\n${body}\n`,
+  });
+
+  it.each([
+    `f"-DGPU_TARGETS={⟦gpus→';'.join(gpus)⟧}"`,
+    `"-DGPU_TARGETS={0}".format(⟦gpus→";".join(gpus)⟧)`,
+    `"-DGPU_TARGETS=" + "⟦ →;⟧".join(gpus)`,
+  ])("Spack joins its targets in %s", (argument) => {
+    const method = `    def cmake_args(self):
+        gpus = self.spec.variants["amdgpu_target"].value
+        return [${argument}]`;
+    return expectFix(spack(method), "gpu-list-separator", "Join");
+  });
+
+  it("Spack adds a version to its loop", () =>
+    expectFix(
+      spack(`    version("6.4.1")
+    version("6.4.0")
+    version("6.3.3")
+    for ver in [
+        "6.3.3",
+        "6.4.0",⟦→
+        "6.4.1",⟧
+    ]:
+        depends_on(f"hip@{ver}", when=f"@{ver}")`),
+      "version-lockstep",
+      "Add 6.4.1",
+    ));
+
+  it("Spack passes its targets on", () =>
+    expectFix(
+      spack(`    depends_on("rocblas", when="+rocm")⟦→
+    for gpu in ROCmPackage.amdgpu_targets:
+        depends_on(f"rocblas amdgpu_target={gpu}", when=f"amdgpu_target={gpu} +rocm")⟧`),
+      "gpu-targets-not-forwarded",
+      "Pass each",
+    ));
 
   it("puts an ignore comment above a continued command", () =>
     expectFix(

@@ -39,6 +39,11 @@ export interface Need {
 /** Ways to write one fix, best first. The first that proves to mend the finding is offered. */
 export type Renderings = Iterable<Edit[]>;
 
+export type Renderer<Intent extends Remedy["intent"]> = (
+  site: Site,
+  remedy: Extract<Remedy, { intent: Intent }>,
+) => Renderings;
+
 export const tokenTypes = ["comment", "string", "keyword", "function", "variable", "property", "number"] as const;
 
 export interface Token {
@@ -56,10 +61,8 @@ export interface Editing {
   /** Whether a name of each kind belongs at the cursor. Positions on command lines and in target lists need no entry. */
   expects: Partial<Record<NameKind, (cursor: Cursor) => Expectation | boolean>>;
   depend?(site: Site, need: Need): Renderings;
-  link?(site: Site, remedy: Extract<Remedy, { intent: "link" }>): Renderings;
-  moveAbove?(site: Site, statement: Span, above: Span): Renderings;
-  /** Absent where a shell's quotes do it. */
-  protectList?(site: Site, list: Span): Renderings;
+  /** The intents that it can write. Where it has no "protect-list", a shell's quotes do that. */
+  fixes?: { [Intent in Remedy["intent"]]?: Renderer<Intent> };
   /** For a language that editors may not know. Tokens come in order and do not overlap. */
   colours?: { language: string; tokens(file: SourceFile): Token[] };
 }

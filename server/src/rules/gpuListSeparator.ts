@@ -64,6 +64,7 @@ function* checkItem(item: Plain, list: GpuList, accepted: string): Iterable<Prob
       severity: "warning",
       span: list.span,
       message: `${advice}, but gets ${given}. Join them with "${wanted}".`,
+      remedies: [{ intent: "join-targets", span: list.span, separator: wanted }],
     };
   }
   const words = outline(item).split(/[\s;,|]+/);

@@ -55,6 +55,7 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
       span: compile.span,
       message: `${artifact.name} has objects compiled with ${rdc}, but is linked without it. Add ${rdc} and --hip-link to its link options.`,
       related: [{ span: artifact.span, message: `${artifact.name} is linked here` }],
+      remedies: [{ intent: "link-options", artifact: artifact.span, options: [rdc, "--hip-link"] }],
     };
   }
 }

@@ -25,6 +25,7 @@ packages.`,
         severity: "information",
         span,
         message: `Nothing ties the GPU targets of ${name} to those of this package, so they may differ. Pass each target on to it.`,
+        remedies: [{ intent: "forward-targets", dependency: span, name }],
       };
     }
   },

@@ -24,6 +24,12 @@ export type Remedy =
   /** Keep the semicolons of the list at `span` from splitting it. */
   | { intent: "protect-list"; span: Span }
   | { intent: "move-above"; statement: Span; above: Span }
+  | { intent: "link-options"; artifact: Span; options: string[] }
+  /** Join the targets that the statement at `span` passes on. */
+  | { intent: "join-targets"; span: Span; separator: string }
+  | { intent: "forward-targets"; dependency: Span; name: string }
+  /** Add a version to the list that `pin` loops over, after the one written at `after`. */
+  | { intent: "add-version"; pin: Span; after: Span; version: Version }
   | { intent: "allow-target"; target: string }
   | { intent: "select-install" };
 

@@ -37,7 +37,9 @@ about the compiler: a GPU that builds but is not on AMD's support list gets no f
           message: found.message,
           related: [...related, ...declarationOf(scenario)],
           remedies: [
-            ...(found.successor ? replacing(slice(entry.text, 0, gpu.name.length), found.successor) : []),
+            ...(found.successor && !list.entries.some(({ id }) => id === found.successor)
+              ? replacing(slice(entry.text, 0, gpu.name.length), found.successor)
+              : []),
             ...(scenario.declaration ? [] : [{ intent: "select-install" } as const]),
           ],
         };

@@ -53,6 +53,7 @@ version is no mistake, as long as that version keeps other pins.`,
           ...(pin.version?.span ? [{ span: pin.version.span, message: "The pinned versions are listed here" }] : []),
           { span: pin.span, message: `${pin.name} is pinned here` },
         ],
+        remedies: pin.version?.span ? [{ intent: "add-version", pin: pin.span, after: pin.version.span, version }] : [],
       };
     }
   },

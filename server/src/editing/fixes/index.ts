@@ -4,7 +4,7 @@ import type { Unit } from "../../model/model";
 import type { Finding, Remedy } from "../../rules/rule";
 import { spanKey, type Span } from "../../values/span";
 import type { Project } from "../../workspace/project";
-import type { Editing, Renderings, Site } from "../editing";
+import type { Editing, Renderer, Renderings, Site } from "../editing";
 import { overlaps, type Edit } from "../edits";
 import { ignoreHere, ignoreInFile } from "./ignoring";
 import { quoteForShell } from "./quoting";
@@ -63,42 +63,50 @@ function proposeDependency(project: Project, unit: Unit, id: string, neededAt: S
   return [{ title, renderings: site.editing.depend?.(site, { component, name, neededAt }) }];
 }
 
-function propose(project: Project, remedy: Remedy): Proposal[] {
-  const at = (span: Span, render: (site: Site & { editing: Editing }) => Proposal) =>
-    unitsAt(project, span).flatMap((unit) => [siteOf(project, unit, span.file) ?? []].flat().map(render));
+/** For the intents that a format renders: the fact that each concerns, and its title. */
+function describe(remedy: Remedy): [Span, string] | undefined {
   switch (remedy.intent) {
-    case "replace":
-      return proposeReplacement(project, remedy);
-    case "depend":
-      return unitsAt(project, remedy.neededAt).flatMap((unit) =>
-        proposeDependency(project, unit, remedy.component, remedy.neededAt),
-      );
     case "link":
-      return at(remedy.artifact, (site) => ({
-        title: `Link ${remedy.name} with ${remedy.item}`,
-        renderings: site.editing.link?.(site, remedy),
-      }));
+      return [remedy.artifact, `Link ${remedy.name} with ${remedy.item}`];
+    case "link-options":
+      return [remedy.artifact, `Link with ${remedy.options.join(" ")}`];
     case "move-above":
-      return at(remedy.statement, (site) => ({
-        title: "Move this setting above find_package",
-        renderings: site.editing.moveAbove?.(site, remedy.statement, remedy.above),
-      }));
+      return [remedy.statement, "Move this setting above find_package"];
     case "protect-list":
-      return at(remedy.span, (site) => ({
-        title: "Keep the list in one argument",
-        certain: true,
-        renderings: (site.editing.protectList ?? quoteForShell)(site, remedy.span),
-      }));
+      return [remedy.span, "Keep the list in one argument"];
+    case "join-targets":
+      return [remedy.span, `Join the targets with "${remedy.separator}"`];
+    case "forward-targets":
+      return [remedy.dependency, `Pass each target on to ${remedy.name}`];
+    case "add-version":
+      return [remedy.pin, `Add ${remedy.version} to the loop`];
     default:
-      return [];
+      return undefined;
   }
+}
+
+function propose(project: Project, remedy: Remedy): Proposal[] {
+  if (remedy.intent === "replace") return proposeReplacement(project, remedy);
+  if (remedy.intent === "depend") {
+    const { component, neededAt } = remedy;
+    return unitsAt(project, neededAt).flatMap((unit) => proposeDependency(project, unit, component, neededAt));
+  }
+  const [span, title] = describe(remedy) ?? [];
+  if (!span || !title) return [];
+  return unitsAt(project, span).flatMap((unit) => {
+    const site = siteOf(project, unit, span.file);
+    const renderers: Editing["fixes"] = { "protect-list": quoteForShell, ...site?.editing.fixes };
+    const render = renderers[remedy.intent] as Renderer<Remedy["intent"]> | undefined;
+    return site && render ? { title, renderings: render(site, remedy), certain: remedy.intent === "protect-list" } : [];
+  });
 }
 
 function proven(checked: Checked, finding: Finding, proposals: Proposal[]): Fix[] {
   const fixes = new Map<string, Fix>();
   for (const { title, renderings = [], certain = false } of proposals) {
     for (const edits of renderings) {
-      if (!fixes.has(title) && mends(checked, edits, [finding])) fixes.set(title, { title, edits, certain });
+      if (fixes.has(title)) break;
+      if (mends(checked, edits, [finding])) fixes.set(title, { title, edits, certain });
     }
   }
   return [...fixes.values()];

@@ -6,7 +6,7 @@ import { insertion, lineEnd } from "../edits";
 const value = /^[^=\s]*=((?:[$%]?\{[^{}\n]*\}|[$%]\([^()\n]*\)|[^\s"'\\()&|<>])+)(?=\s|\\\n|\\n|["')&|<>]|$)/d;
 
 /** Quotes the value of the argument that starts at `list`, as a shell needs it, also inside a string of a recipe. */
-export function* quoteForShell({ file, lexicon }: Site, list: Span): Renderings {
+export function* quoteForShell({ file, lexicon }: Site, { span: list }: { span: Span }): Renderings {
   const rest = file.text.slice(list.start, lineEnd(file.text, list.start) + 1);
   const [from, to] = value.exec(rest)?.indices?.[1] ?? [];
   if (from === undefined || to === undefined) return;

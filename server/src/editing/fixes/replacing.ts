@@ -28,7 +28,8 @@ export function isShared(units: Unit[], span: Span): boolean {
   const entries = units.flatMap(({ gpuLists }) => gpuLists.flatMap(({ entries }) => entries));
   if (entries.some((entry) => contains(entry.span, span))) return false;
 
-  const holdsIt = (text: Text) => somePiece(text, (piece) => !!piece.span && overlaps(piece.span, span));
+  const holdsIt = (text: Text) =>
+    somePiece(text, (piece) => piece.kind === "literal" && !!piece.span && overlaps(piece.span, span));
   const consumers = new Map<string, string>();
   for (const { settings, flags, programs } of units) {
     for (const { name, scope, value, span: place } of settings) {

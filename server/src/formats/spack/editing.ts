@@ -2,9 +2,10 @@ import { followsRocmVersion } from "../../catalog/components";
 import { spackTargets } from "../../catalog/gpus";
 import type { Cursor } from "../../editing/cursor";
 import { pythonLexicon, startsFirstString } from "../../editing/dialects";
-import type { Editing, Expectation, Need, Renderings, Site } from "../../editing/editing";
-import { indentAt, insertion, lineAt, lineBelow, type Range } from "../../editing/edits";
-import { declarations, guardOfNeed, neighbours } from "../../editing/fixes/neighbours";
+import type { Editing, Expectation, Need, Renderer, Renderings, Site } from "../../editing/editing";
+import { indentAt, insertion, lineAt, lineBelow, lineEnd, replacement, type Range } from "../../editing/edits";
+import { declarations, guardOfNeed, itemAfter, neighbours } from "../../editing/fixes/neighbours";
+import type { Dependency } from "../../model/model";
 import { setting } from "../../values/conditions";
 import { implies } from "../../values/guard";
 
@@ -33,7 +34,11 @@ function* depend(site: Site, need: Need): Renderings {
   const variant = implies(guardOfNeed(site, need), setting("+rocm")) ? `${usualQuote}+rocm${usualQuote}` : undefined;
 
   // Where ROCm's packages are pinned in a loop over versions, the new one joins them.
-  const pinned = own.findLast(({ name, span }) => followsRocmVersion("spack", name) && directiveAt(site, span)?.pin);
+  const runsOf = ({ span }: Dependency) => own.filter((each) => each.span.start === span.start).length;
+  const pinned = own
+    .filter(({ name, span }) => followsRocmVersion("spack", name) && directiveAt(site, span)?.pin)
+    .sort((a, b) => runsOf(a) - runsOf(b))
+    .at(-1);
   const loop = pinned && directiveAt(site, pinned.span);
   if (loop) {
     yield [lineBelow(file, pinned.span, directive(`f${loop.quote}${need.name}${loop.pin}${loop.quote}`, loop.when))];
@@ -42,11 +47,10 @@ function* depend(site: Site, need: Need): Renderings {
   const start = lexicon.code(file).indexOf(":", unit.span.start);
   const body = /\n([ \t]+)\S/.exec(lexicon.code(file).slice(start))?.[1] ?? "";
   const inBlock = (offset: number) => indentAt(file.text, offset) !== body;
-  const isInLoop = ({ span }: (typeof own)[number]) => own.filter((each) => each.span.start === span.start).length > 1;
   for (const { span, components } of neighbours(
     site,
     need,
-    (each) => !isInLoop(each) && !!directiveAt(site, each.span),
+    (each) => runsOf(each) === 1 && !!directiveAt(site, each.span),
   )) {
     const { quote, when } = directiveAt(site, span) ?? {};
     const condition = components.length > 0 || inBlock(span.start) ? when : variant;
@@ -59,6 +63,41 @@ function* depend(site: Site, need: Need): Renderings {
     ];
 }
 
+const addVersion: Renderer<"add-version"> = function* ({ file, lexicon }, { after, version }) {
+  const item = after.file === file.path ? lexicon.stretchAt(file, after.start) : undefined;
+  if (!item || item.start + 1 !== after.start) return;
+  const quote = file.text.charAt(item.start);
+  yield [itemAfter(file, item, quote + version + quote, ",")];
+};
+
+const forwardTargets: Renderer<"forward-targets"> = function* (site, { dependency, name }) {
+  const { file } = site;
+  const directive = directiveAt(site, dependency);
+  if (!directive || !file.text.includes("ROCmPackage")) return;
+  const string = (text: string) => `f${directive.quote}${text.trim()}${directive.quote}`;
+  // It comes first in the condition, since after a "^" it would belong to that package.
+  const when = string(`amdgpu_target={gpu} ${directive.when?.replace(/^f?.|.$/g, "") ?? ""}`);
+  const body = `${indentAt(file.text, dependency.start)}    depends_on(${string(`${name} amdgpu_target={gpu}`)}, when=${when})`;
+  yield [lineBelow(file, dependency, `for gpu in ROCmPackage.amdgpu_targets:\n${body}`)];
+};
+
+/** A name with its attributes and subscripts, where it is put into a string. */
+const formatted = /(?<=\{|["']\s*%\s*|\.format\(|\bstr\()[A-Za-z_]\w*(?:\.\w+|\[[^\]\n]*\])*(?=\s*[},)\]]|$)/gm;
+
+const joinTargets: Renderer<"join-targets"> = function* ({ file, lexicon }, { span, separator }) {
+  const start = lexicon.logicalLineStart(file, span.start);
+  const statement = file.text.slice(start, lineEnd(file.text, span.end));
+  const rangeOf = ({ index, 0: text }: RegExpExecArray) => ({ start: start + index, end: start + index + text.length });
+  for (const match of statement.matchAll(/(?<=["'])[ ,;]+(?=["']\.join\()/g)) {
+    yield [replacement(file, rangeOf(match), separator)];
+  }
+  for (const match of statement.matchAll(formatted)) {
+    const string = lexicon.stretchAt(file, start + match.index);
+    const quote = string && file.text[string.start] === '"' ? "'" : '"';
+    yield [replacement(file, rangeOf(match), `${quote}${separator}${quote}.join(${match[0]})`)];
+  }
+};
+
 export const spackEditing: Editing = {
   lexicon: pythonLexicon,
   ecosystem: "spack",
@@ -70,4 +109,5 @@ export const spackEditing: Editing = {
     environmentVariable: (cursor) => startsFirstString(cursor, /\benv\.(set|unset|\w+_path|append_flags)$/),
   },
   depend,
+  fixes: { "add-version": addVersion, "forward-targets": forwardTargets, "join-targets": joinTargets },
 };

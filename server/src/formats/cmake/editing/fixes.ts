@@ -1,5 +1,5 @@
 import { componentOfTarget } from "../../../catalog/components";
-import type { Editing, Need, Renderings, Site } from "../../../editing/editing";
+import type { Need, Renderer, Renderings, Site } from "../../../editing/editing";
 import {
   indentAt,
   insertion,
@@ -58,7 +58,7 @@ export function* depend(site: Site, need: Need): Renderings {
   if (use) for (const edit of findings(site, need.name, use, guardOfNeed(site, need))) yield [edit];
 }
 
-export const link: Editing["link"] = function* (site, { artifact: place, name, item }) {
+export const link: Renderer<"link"> = function* (site, { artifact: place, name, item }) {
   const { file, unit } = site;
   const artifact = unit.artifacts.find((each) => each.name === name);
   const creation = statementAt(file, place.start);
@@ -95,6 +95,13 @@ export const link: Editing["link"] = function* (site, { artifact: place, name, i
     for (const find of findings(site, component.cmakePackage, creation, artifact.guard)) yield [find, linking];
 };
 
+export const linkOptions: Renderer<"link-options"> = function* ({ file }, { artifact, options }) {
+  const creation = statementAt(file, artifact.start);
+  const name = creation?.args[0]?.text;
+  if (!name) return;
+  yield [lineBelow(file, creation, commandLike(file, creation, "target_link_options", [name, "PRIVATE", ...options]))];
+};
+
 /** The whole lines of a range with the comments right above it, or nothing where it shares a line. */
 function linesOf({ text }: SourceFile, { start, end }: Range): Range | undefined {
   let from = lineStart(text, start);
@@ -105,7 +112,10 @@ function linesOf({ text }: SourceFile, { start, end }: Range): Range | undefined
   return { start: from, end: lineEnd(text, end) };
 }
 
-export function* moveAbove({ file }: Site, setting: Span, above: Span): Renderings {
+export function* moveAbove(
+  { file }: Site,
+  { statement: setting, above }: { statement: Span; above: Span },
+): Renderings {
   const [statement, search] = [statementAt(file, setting.start), statementAt(file, above.start)];
   if (above.file !== setting.file || !statement || !search || statement.start < search.end) return;
   // A setting under a condition of its own takes that along.
@@ -134,7 +144,7 @@ export function* moveAbove({ file }: Site, setting: Span, above: Span): Renderin
   yield [insertion(file, target.start, `${text}\n`), replacement(file, { start: lines.start - 1, end: lines.end }, "")];
 }
 
-export function* protectList({ file }: Site, list: Span): Renderings {
+export function* protectList({ file }: Site, { span: list }: { span: Span }): Renderings {
   const statement = statementAt(file, list.start);
   if (!statement) return;
   const { name, args } = statement;

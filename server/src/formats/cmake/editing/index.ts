@@ -2,7 +2,7 @@ import type { Cursor } from "../../../editing/cursor";
 import type { Editing, Token } from "../../../editing/editing";
 import { doubleQuoted, Lexicon, tokensIn } from "../../../editing/lexicon";
 import type { SourceFile } from "../../../languages/source";
-import { depend, link, moveAbove, protectList } from "./fixes";
+import { depend, link, linkOptions, moveAbove, protectList } from "./fixes";
 import { lexicon } from "./text";
 
 /** The name of the command being typed, in lower case, and what it has so far. */
@@ -18,8 +18,8 @@ function tokens(file: SourceFile): Token[] {
   const all = tokensIn(file, lexicon, {
     keyword:
       /(?<![\w-])(?:(?:end)?(?:if|foreach|while|function|macro|block)|else(?:if)?|return|break|continue|(?:END)?(?:IF|FOREACH|WHILE|FUNCTION|MACRO)|ELSE(?:IF)?)(?=[ \t]*\()/,
-    function: /(?<=(?<![^\n])[ \t]*)\w+(?=[ \t]*\()/,
-    variable: new RegExp(`${variable.source}|(?<=\\b(?:set|option|SET|OPTION)[ \\t]*\\(\\s?)\\w+`),
+    function: /\b(?<=(?<![^\n])[ \t]*)\w+(?=[ \t]*\()/,
+    variable: new RegExp(`${variable.source}|\\b(?<=\\b(?:set|option|SET|OPTION)[ \\t]*\\(\\s?)\\w+`),
     property: /(?<![^\s(])[A-Z][A-Z\d_]+(?![^\s)])/,
     number: /(?<![^\s(])\d[\d.]*(?![^\s)])/,
   });
@@ -54,9 +54,7 @@ const scriptEditing: Editing = {
     environmentVariable: ({ line }) => line.endsWith("ENV{"),
   },
   depend,
-  link,
-  moveAbove,
-  protectList,
+  fixes: { link, "link-options": linkOptions, "move-above": moveAbove, "protect-list": protectList },
   colours: { language: "cmake", tokens },
 };
 
