@@ -11,7 +11,8 @@ const buildFiles = [
   "*.scm",
 ];
 /** Names so common outside ROCm that opening one is no reason to start a server. */
-const otherRecipes = ["PKGBUILD", "*.ebuild", "meta.yaml", "recipe.yaml", "build.sh", "*.eb", "*.nix"];
+const condaFiles = ["meta.yaml", "recipe.yaml", "build.sh", "conda_build_config.yaml", "variants.yaml"];
+const otherRecipes = ["PKGBUILD", "*.ebuild", "*.eb", "*.nix", ...condaFiles];
 const rocmWords = /roc[mr]|amdgpu|gfx\d|\bhsa\b|\b(hip|roc)(cc|blas|fft|prim|rand|solver|sparse)?\b/i;
 
 const select = (names: string[]) => names.map((name) => ({ scheme: "file", pattern: `**/${name}` }));
