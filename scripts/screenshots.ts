@@ -18,7 +18,7 @@ async function openExample(name) {
     "breadcrumbs.enabled": false,
     "editor.occurrencesHighlight": "off",
     "editor.stickyScroll.enabled": false,
-    "workbench.colorTheme": "Dark Modern",
+    "editor.wordWrap": "on",
   };
   const editor = await openEditor(folder, { settings });
   await editor.page.setViewportSize(size);
@@ -26,7 +26,26 @@ async function openExample(name) {
   return editor;
 }
 
-/** The window below its title bar. */
+/** Drags an edge of the window's parts, from a point on it. */
+async function drag({ page }, from, to) {
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x ?? from.x, to.y ?? from.y, { steps: 4 });
+  await page.mouse.up();
+  await page.mouse.move(0, size.height / 2 + 100);
+}
+
+async function resizePanel(editor, height) {
+  const panel = await editor.page.locator(".part.panel").boundingBox();
+  await drag(editor, { x: size.width / 2, y: panel.y }, { y: panel.y + panel.height - height });
+}
+
+async function resizeSideBar(editor, width) {
+  const bar = await editor.page.locator(".part.sidebar").boundingBox();
+  await drag(editor, { x: bar.x + bar.width, y: size.height / 2 }, { x: bar.x + width });
+}
+
+/** The window, without its title bar unless a list hangs from it. */
 async function capture({ page }, name) {
   const { height: y } = await page.locator(".part.titlebar").boundingBox();
   const isPicking = await page.locator(".quick-input-widget").isVisible();
@@ -39,7 +58,7 @@ describeWith("screenshots", { ...editorNeeds, ...toolchainNeeds }, () => {
     const editor = await openExample("mistakes");
     await editor.openFile("CMakeLists.txt");
     await expect.poll(() => editor.problems()).toContainEqual(holding("gfx924"));
-    await editor.page.locator(".markers-panel .monaco-list-row", { hasText: "gfx924" }).first().click();
+    await resizePanel(editor, 245);
     await editor.openFile("CMakeLists.txt");
     await editor.goTo(5, 27);
     await editor.command("Show or Focus Hover");
@@ -59,14 +78,19 @@ describeWith("screenshots", { ...editorNeeds, ...toolchainNeeds }, () => {
     await capture(editor, "targets");
     await editor.press("Escape");
 
+    await editor.openFile("src/saxpy.hip");
     await editor.command("ROCm: Build");
     await expect.poll(() => editor.notifications()).toContainEqual(holding("Built for gfx90a"));
+    // Low enough to leave out the commands, which name the temporary folder.
+    await resizePanel(editor, 205);
+    await editor.command("Notifications: Clear All Notifications");
     await capture(editor, "build");
 
     await editor.command("ROCm: Run GPU Tests");
     await expect.poll(() => editor.notifications()).toContainEqual(holding("passed"));
     await editor.command("View: Toggle Panel Visibility");
     await expect.poll(() => editor.tests()).toContainEqual(holding("Passed: saxpy.host"));
+    await resizeSideBar(editor, 440);
     await capture(editor, "testing");
   });
 });
