@@ -8,7 +8,7 @@ import { Budget } from "../values/budget";
 import { Flow } from "../values/flow";
 import { LimitExceeded, limits } from "../values/limits";
 import { normalised, type Disk } from "./disk";
-import { faultNotice, limitNotice } from "./notices";
+import { stopNotice } from "./notices";
 
 /** The files as one evaluation saw them. It notes every request, so it knows which changes concern it. */
 export class Snapshot implements Files {
@@ -93,7 +93,7 @@ export function evaluate(root: SourceFile, format: Format, files: Snapshot): Pro
     });
   } catch (error) {
     const span = budget.place ?? { file: root.path, start: 0, end: 0 };
-    project.notices.push(error instanceof LimitExceeded ? limitNotice(error, span) : faultNotice(error, span));
+    project.notices.push(stopNotice(error, span));
     for (const unit of project.units) {
       unit.unread.push({ span, guard: true, order: Infinity, what: "the part that was not evaluated" });
     }
