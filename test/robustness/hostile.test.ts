@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { findingsOf } from "../support/check";
-import { hostile } from "./hostile";
+import { hostile } from "./hostile.mjs";
 
 // Their time and memory are measured by the benchmarks.
 describe.each(Object.entries(hostile))(

@@ -1,0 +1,5 @@
+import { createConnection } from "vscode-languageserver/node.js";
+
+const connection = createConnection();
+connection.onInitialize(() => ({ capabilities: {} }));
+connection.listen();
