@@ -5,6 +5,8 @@ import type { Span } from "./span";
 export class Budget {
   /** The statement being evaluated, to which a limit is reported. */
   place?: Span;
+  /** The first limit after which a reader went on with what it had. */
+  stop?: { error: LimitExceeded; place?: Span };
   private steps = 0;
   private depth = 0;
 
@@ -12,6 +14,13 @@ export class Budget {
     if (place) this.place = place;
     this.steps += cost;
     if (this.steps > limits.steps) throw new LimitExceeded("steps");
+  }
+
+  /** Notes a limit that ended one stage of a reading. Once, it leaves some steps for the stages that follow. */
+  noteStop(error: LimitExceeded): void {
+    if (this.stop) return;
+    this.stop = { error, place: this.place };
+    this.steps = Math.min(this.steps, limits.steps * 0.9);
   }
 
   nested<T>(run: () => T): T {

@@ -107,6 +107,19 @@ export class Flow {
     if (this.exited.get(kind)) this.exited.set(kind, false);
   }
 
+  /** Runs something that may throw. If it does, the branches that it left open are dropped with their writes. */
+  unwinding(run: () => void): void {
+    const depth = this.open.length;
+    try {
+      run();
+    } finally {
+      for (const branch of this.open.splice(depth).reverse()) {
+        this.turn(branch);
+        this.guard = branch.outerGuard;
+      }
+    }
+  }
+
   private decide(condition: Guard): Guard {
     const left = assuming(condition, this.guard);
     return isExact(left) ? left : this.undecidable();

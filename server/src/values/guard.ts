@@ -93,8 +93,8 @@ export function anyOf(guards: readonly Guard[]): Guard {
 }
 
 export function not(guard: Guard): Guard {
-  if (isDecision(guard)) return { ...guard, yes: not(guard.yes), no: not(guard.no) };
-  return guard === "unknown" ? guard : !guard;
+  if (!isDecision(guard)) return guard === "unknown" ? guard : !guard;
+  return { test: guard.test, yes: not(guard.yes), no: not(guard.no), size: guard.size, exact: guard.exact };
 }
 
 export function eitherGuard(condition: Guard, yes: Guard, no: Guard): Guard {

@@ -91,9 +91,11 @@ export function evaluate(root: SourceFile, format: Format, files: Snapshot): Pro
         return recorder;
       },
     });
+    if (budget.stop) throw budget.stop.error;
   } catch (error) {
-    const span = budget.place ?? { file: root.path, start: 0, end: 0 };
-    project.notices.push(stopNotice(error, span));
+    const stop = error instanceof LimitExceeded ? budget.stop : undefined;
+    const span = stop?.place ?? budget.place ?? { file: root.path, start: 0, end: 0 };
+    project.notices.push(stopNotice(stop?.error ?? error, span));
     for (const unit of project.units) {
       unit.unread.push({ span, guard: true, order: Infinity, what: "the part that was not evaluated" });
     }

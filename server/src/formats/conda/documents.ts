@@ -10,7 +10,7 @@ import { itemsOf, nodesAt, parseTree, type Node } from "./tree";
 export type Document = ReturnType<typeof parseTree>;
 
 /** Cuts a stretch of a file into lines, each under the selector at its end, such as `# [linux]`. */
-function selectedLines(file: SourceFile, template: Template, { flow }: Reading): (stretch: Text) => Segment[] {
+function selectedLines(file: SourceFile, template: Template, { flow }: Reading): (stretch: Text) => Iterable<Segment> {
   const guards = new Map<number, Guard>();
   function guardAt(offset: number): Guard {
     const end = file.text.indexOf("\n", offset) >>> 0;
@@ -24,25 +24,24 @@ function selectedLines(file: SourceFile, template: Template, { flow }: Reading):
     }
     return guards.get(end) ?? true;
   }
-  return (stretch) => {
+  return function* (stretch) {
     const start = spanOf(stretch)?.start ?? 0;
-    return [...outline(stretch).matchAll(/[^\n]*\n|[^\n]+/g)].map(({ 0: line, index }) => ({
-      guard: guardAt(start + index),
-      value: slice(stretch, index, index + line.length),
-    }));
+    for (const { 0: line, index } of outline(stretch).matchAll(/[^\n]*\n|[^\n]+/g)) {
+      yield { guard: guardAt(start + index), value: slice(stretch, index, index + line.length) };
+    }
   };
 }
 
 /** conda-build's way: selectors and Jinja make the text, which is then YAML. */
 export function readTemplated(file: SourceFile, template: Template, reading: Reading): Document {
   const segments = template.segments(written(file, 0, file.text.length), selectedLines(file, template, reading));
-  return parseTree(segments, reading.budget);
+  return parseTree(segments, reading);
 }
 
 /** rattler-build's way: the file is YAML, with a context, `if` items, and Jinja inside its strings. */
 export function readStructured(file: SourceFile, template: Template, reading: Reading): Document {
-  const { flow, budget } = reading;
-  const { root, broken } = parseTree([{ guard: true, value: written(file, 0, file.text.length) }], budget);
+  const { flow } = reading;
+  const { root, broken } = parseTree([{ guard: true, value: written(file, 0, file.text.length) }], reading);
 
   function resolved(node: Node): Node[] {
     if (node.kind === "scalar") return [{ ...node, guard: flow.guard, text: template.render(node.text) }];

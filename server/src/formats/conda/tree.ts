@@ -1,8 +1,10 @@
-import { isMap, isScalar, isSeq, parseDocument, type Scalar } from "yaml";
-import type { Budget } from "../../values/budget";
+import type * as Yaml from "yaml";
+import { Budget } from "../../values/budget";
 import { and, anyOf, assuming, type Guard } from "../../values/guard";
-import { outline, slice } from "../../values/strings";
+import { upToLimit } from "../../values/stages";
+import { outline, slice, spanOf } from "../../values/strings";
 import { literal, type Text } from "../../values/text";
+import type { Reading } from "../format";
 import { textOfSegments, type Segment } from "./jinja/template";
 
 /** A YAML node that is there where its guard holds. A mapping may have a key several times, under different guards. */
@@ -25,10 +27,15 @@ export function itemsOf(node: Node): Node[] {
 }
 
 /** Parses a template's output. `broken` says that it is no valid YAML, so that something may be missing. */
-export function parseTree(segments: Segment[], budget: Budget): { root?: Node; broken: boolean } {
+export function parseTree(segments: Segment[], reading: Reading): { root?: Node; broken: boolean } {
+  const { budget } = reading;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- An import would load it at every start.
+  const { isMap, isScalar, isSeq, parseDocument } = require("yaml") as typeof Yaml;
   const outlines = segments.map(({ value }) => outline(value));
-  const source = outlines.join("");
-  const document = parseDocument(source, { uniqueKeys: false, schema: "failsafe", prettyErrors: false });
+  const source = outlines.join("").slice(0, affordableLength(segments, reading));
+  const document = withoutStackTraces(() =>
+    parseDocument(source, { uniqueKeys: false, schema: "failsafe", prettyErrors: false }),
+  );
   // Scalars are visited in order, so one cursor serves them all.
   let [cursor, offset] = [0, 0];
 
@@ -44,7 +51,7 @@ export function parseTree(segments: Segment[], budget: Budget): { root?: Node; b
     return found;
   }
 
-  function scalar(node: Scalar): Node & { kind: "scalar" } {
+  function scalar(node: Yaml.Scalar): Node & { kind: "scalar" } {
     const value = String(node.value ?? "");
     const parts = runsOf(value, source, node).flatMap((run) =>
       typeof run === "string" ? [{ guard: true, value: literal(run) }] : between(run.start, run.end),
@@ -63,7 +70,9 @@ export function parseTree(segments: Segment[], budget: Budget): { root?: Node; b
       const entries = node.items.flatMap(({ key, value }) => {
         if (!isScalar(key)) return [];
         const { guard, text } = scalar(key);
-        return convert(value).map((each) => ({
+        let values: Node[] = [];
+        upToLimit(reading, () => (values = convert(value)));
+        return values.map((each) => ({
           key: outline(text),
           written: text,
           value: { ...each, guard: and(guard, assuming(each.guard, guard)) },
@@ -76,8 +85,41 @@ export function parseTree(segments: Segment[], budget: Budget): { root?: Node; b
   return { root: convert(document.contents)[0], broken: document.errors.length > 0 };
 }
 
+/** The YAML parser cannot be stopped, so it gets only as many lines and items as a budget of its own pays for. */
+function affordableLength(segments: Segment[], reading: Reading): number {
+  const [budget, stepsPerItem] = [new Budget(), 32];
+  let [offset, length] = [0, 0];
+  upToLimit(reading, () => {
+    for (const { value } of segments) {
+      const characters = outline(value);
+      for (const { index } of characters.matchAll(/[\n,[{]/g)) {
+        reading.budget.place = spanOf(slice(value, index, index + 1)) ?? reading.budget.place;
+        budget.step(undefined, stepsPerItem);
+        length = offset + index;
+      }
+      length = offset += characters.length;
+    }
+  });
+  return length;
+}
+
+/** The parser makes an Error for each fault of the text, and their stacks would take most of its time. */
+function withoutStackTraces<T>(run: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return run();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 /** Where the characters of a scalar's value stand in the source. Those that folding or an escape made are strings. */
-function runsOf(value: string, source: string, { range, type }: Scalar): ({ start: number; end: number } | string)[] {
+function runsOf(
+  value: string,
+  source: string,
+  { range, type }: Yaml.Scalar,
+): ({ start: number; end: number } | string)[] {
   const [start = 0, end = 0] = range ?? [];
   const runs: ReturnType<typeof runsOf> = [];
   let at = type === "PLAIN" ? start : type?.startsWith("QUOTE") ? start + 1 : source.indexOf("\n", start) + 1;

@@ -6,6 +6,7 @@ import { recordArguments } from "../../model/commandLine";
 import type { Unit } from "../../model/model";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { split } from "../../values/lists";
+import { upToLimit } from "../../values/stages";
 import { empty, literal, symbol, unknown } from "../../values/text";
 import type { Reading } from "../format";
 import { commands } from "./commands";
@@ -37,7 +38,7 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
   // Outside a prefix install and a cross build, these roots are empty.
   for (const variable of [...metadata, "EPREFIX", "ESYSROOT", "BROOT"]) shell.set(variable, empty);
   shell.set("AMDGPU_TARGETS", symbol({ is: "targets", separator: " " }));
-  shell.run(written(file, 0, file.text.length), span);
+  upToLimit(reading, () => shell.run(written(file, 0, file.text.length), span));
 
   recordPackageVersion(recorder, `${category}/${name}`, shell.get("PV"), { span });
   const [source] = split(shell.get("SRC_URI"), " \t\n");

@@ -5,6 +5,7 @@ import { recordPackage, requestOfBound } from "../../model/packageLists";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { and } from "../../values/guard";
 import type { List } from "../../values/lists";
+import { upToLimit } from "../../values/stages";
 import { asString, outline, slice } from "../../values/strings";
 import { alternatives, literal } from "../../values/text";
 import type { Reading } from "../format";
@@ -23,7 +24,7 @@ export function readPkgbuild(file: SourceFile, reading: Reading): void {
   const dependencies = () => dependencyArrays.flatMap((name) => shell.getArray(name));
   shell.set("CARCH", literal("x86_64"));
   for (const name of dependencyArrays) shell.setArray(name, []);
-  shell.run(written(file, 0, file.text.length), span);
+  upToLimit(reading, () => shell.run(written(file, 0, file.text.length), span));
 
   const name = asString(shell.get("pkgbase")) ?? asString(shell.get("pkgname"));
   if (name) {

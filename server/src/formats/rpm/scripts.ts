@@ -1,16 +1,21 @@
 import type { Flow, Variables } from "../../values/flow";
 import type { Guard } from "../../values/guard";
-import { concatAll, either, type Text } from "../../values/text";
+import { LimitExceeded, limits } from "../../values/limits";
+import { concatAll, either, sizeOf, type Text } from "../../values/text";
 
 /** A script is kept as a chain from its last line back, so that adding a line copies nothing. */
 interface Link {
   text: Text;
   before?: Link;
   length: number;
+  size: number;
 }
 
 function extended(before: Link | undefined, text: Text): Link {
-  return { text, before, length: (before?.length ?? 0) + 1 };
+  const size = (before?.size ?? 0) + sizeOf(text);
+  // Stopping at the line that is too much keeps those before it.
+  if (size > limits.valueSize) throw new LimitExceeded("valueSize");
+  return { text, before, length: (before?.length ?? 0) + 1, size };
 }
 
 function textAfter(start: Link | undefined, last: Link | undefined): Text {

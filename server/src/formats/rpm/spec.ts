@@ -8,6 +8,7 @@ import { namesRocmVersion, recordPackageVersion, recordRelease, recordSource } f
 import type { Variables } from "../../values/flow";
 import { always, not, or, under, type Guard, type Guarded } from "../../values/guard";
 import type { Span } from "../../values/span";
+import { upToLimit } from "../../values/stages";
 import { asString, cut, HOLE, outline, slice, trim } from "../../values/strings";
 import { alternatives, concat, literal, mapPieces, type Plain, type Text } from "../../values/text";
 import type { Reading } from "../format";
@@ -55,7 +56,7 @@ export class Spec implements LineListener {
   }
 
   read(): void {
-    this.preprocessor.run();
+    upToLimit(this.reading, () => this.preprocessor.run());
     this.dependencies.record();
     this.recordReleases();
     for (const [name, header] of this.scriptHeaders) {

@@ -28,6 +28,8 @@ interface Scalar extends Pick<Word, "value" | "splitBy"> {
 // These come from the environment, so they stay exported.
 const usuallyExported = /^(PATH|CC|CXX|(C|CXX|CPP|LD|HIP)FLAGS)$/;
 
+const piecesOfContext = 32;
+
 export function assign(shell: Shell, syntax: AssignmentSyntax, manner: Manner, outer: Place): void {
   const { name, nameSpan, value, index } = syntax;
   const place = { span: syntax.span ?? outer.span };
@@ -75,6 +77,7 @@ export function assignScalar(shell: Shell, assignment: Scalar, manner: Manner, p
   // Only a name in capitals is expected to come from the environment.
   const before = append && (current || name === name.toUpperCase()) ? shell.get(name) : empty;
   const whole = concat(before, value);
+  shell.reading.budget.step(undefined, whole.length / 8);
   const isArray = current?.kind === "array" && !manner.local;
   store(shell, name, isArray ? withItem(current, 0, whole) : scalar(whole), manner);
 
@@ -84,9 +87,16 @@ export function assignScalar(shell: Shell, assignment: Scalar, manner: Manner, p
     const old = new Set(isExtended ? current.text : []);
     const added = value.filter((piece) => !old.has(piece));
     recordSetting(recorder, { name, nameSpan, value: added, scope: "environment", splitBy }, place);
-  } else recordPossibleGpus(recorder, name, value, place, splitBy);
+  } else recordPossibleGpus(recorder, name, withoutOldStart(value, current), place, splitBy);
   if (namesRocmVersion(name)) recordRelease(recorder, whole, "variable", place);
   if (nameSpan) recordVariable(recorder, name, whole, { span: nameSpan });
+}
+
+/** A list that grows piece by piece is not recorded whole each time: its end is enough to tell what it is. */
+function withoutOldStart(value: Text, old: Variable | undefined): Text {
+  const start = value.length - piecesOfContext;
+  const isOld = start > 0 && old?.kind === "scalar" && old.text[start] === value[start];
+  return isOld ? concat(unknown(), value.slice(start)) : value;
 }
 
 function store({ scopes }: Shell, name: string, variable: Variable, { local }: Manner): void {

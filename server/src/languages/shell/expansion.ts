@@ -149,9 +149,11 @@ export class Expander {
   private finished(text: Text): Word {
     const isCut = somePiece(text, (piece) => this.cuts.has(piece));
     // Copies, so that a variable does not pass the mark on.
-    const value = mapPieces(text, (piece) =>
-      piece === kept[0] ? empty : this.cuts.has(piece) ? [{ ...piece }] : [piece],
-    );
+    const unmarked = (piece: Piece): Text =>
+      piece === kept[0] ? empty : this.cuts.has(piece) ? [{ ...piece }] : [piece];
+    // A choice without marks stays the same piece, so that the branches which append to a value share its start.
+    const isMarked = (piece: Piece) => piece === kept[0] || this.cuts.has(piece);
+    const value = text.flatMap((piece) => (somePiece([piece], isMarked) ? mapPieces([piece], unmarked) : piece));
     return { guard: true, value, splitBy: isCut ? "shell" : undefined };
   }
 }

@@ -1,5 +1,7 @@
 import { Budget } from "../../values/budget";
+import type { Flow } from "../../values/flow";
 import { LimitExceeded } from "../../values/limits";
+import { upToLimit } from "../../values/stages";
 import { unknown, type Text } from "../../values/text";
 import { written, type SourceFile } from "../source";
 import { Scanner } from "./scanner";
@@ -25,13 +27,15 @@ const armEnd = /;;&?|;&/y;
 const functionHeader = /[\w.:+@-]+[ \t]*\([ \t]*\)/y;
 
 /** Reads any text: what is half typed costs its own statement, and no more. */
-export function parseScript(text: Text, budget: Budget): Script {
+export function parseScript(text: Text, reading: { budget: Budget; flow: Flow }): Script {
   const attempt = (wary: boolean): Script => {
-    const scanning = { budget, wary, broken: false };
-    return { statements: readScript(new Scanner(text, scanning)), broken: wary || scanning.broken };
+    const scanning = { budget: reading.budget, wary, broken: false };
+    const statements: Statement[] = [];
+    upToLimit(reading, () => readScript(new Scanner(text, scanning), statements));
+    return { statements, broken: wary || scanning.broken };
   };
   const script = attempt(false);
-  return script.broken ? attempt(true) : script;
+  return script.broken && !reading.budget.stop ? attempt(true) : script;
 }
 
 /** Where the statement that starts at `offset` ends. */
@@ -45,11 +49,11 @@ export function statementEnd(file: SourceFile, offset: number): number {
   }
 }
 
-function readScript(scanner: Scanner): Statement[] {
+function readScript(scanner: Scanner, statements: Statement[] = []): Statement[] {
   const parser = new Parser(scanner);
-  const statements = parser.list();
+  parser.list(statements);
   // What closes nothing is passed over.
-  while (scanner.take(closer) ?? scanner.take(/[^]/y)) for (const more of parser.list()) statements.push(more);
+  while (scanner.take(closer) ?? scanner.take(/[^]/y)) parser.list(statements);
   return statements;
 }
 
@@ -63,9 +67,8 @@ class Parser {
   }
 
   /** Statements, up to anything that closes a block. */
-  list(): Statement[] {
+  list(statements: Statement[] = []): Statement[] {
     const { scanner } = this;
-    const statements: Statement[] = [];
     for (scanner.skipLines(); !scanner.done; scanner.skipLines()) {
       if (scanner.peek() === ")" || scanner.sees(closer) || scanner.sees(armEnd)) break;
       if (scanner.take(/[;|]|&(?!>)/y)) continue;
@@ -86,7 +89,7 @@ class Parser {
   }
 
   private placed(command: Command & Redirections, start: number): Statement {
-    return { ...command, start, end: this.scanner.at, span: this.scanner.span(start) };
+    return Object.assign(command, { start, end: this.scanner.at, span: this.scanner.span(start) });
   }
 
   private operator(pattern: RegExp): string | undefined {
@@ -111,7 +114,7 @@ class Parser {
   private command(): Statement {
     const { scanner } = this;
     const start = scanner.at;
-    scanner.scanning.budget.step();
+    scanner.scanning.budget.step(scanner.span(start, start + 1));
     return scanner.scanning.budget.nested(() => {
       const compound: (Command & Redirections) | undefined = this.compound();
       if (!compound) return this.placed(this.simple.command(), start);

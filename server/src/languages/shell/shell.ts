@@ -119,7 +119,7 @@ export class Shell {
 
   evaluate(script: Text, place: Span): Guard {
     this.reading.budget.step(place);
-    const { statements, broken } = parseScript(script, this.reading.budget);
+    const { statements, broken } = parseScript(script, this.reading);
     if (broken) this.recorder.unread("the unfinished part of the script", { span: place });
     this.span = place;
     this.runAll(statements);

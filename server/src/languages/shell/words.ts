@@ -7,6 +7,8 @@ const wordEnds = " \t\r\n;&|<>()";
 const ordinary = /[^\s;&|<>()\\'"`$\uFFFC{},/:[\]]+/y;
 const nameOfParameter = /[A-Za-z_]\w*|\d+|[@*#?$!-]/y;
 const operator = /:?[-=+?]|##?|%%?|\/[/#%]?|\^\^?|,,?|[:@*]/y;
+/** The syntax of a script stays in memory, which this bounds. */
+const stepsPerPart = 2;
 const escapes: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\\": "\\", "'": "'", '"': '"' };
 
 /** Reads words. `readBody` reads the commands of a substitution, up to its closing bracket. */
@@ -47,12 +49,13 @@ export class WordParser {
     const { scanner } = this;
     const parts: Part[] = [];
     while (!scanner.done) {
+      scanner.scanning.budget.step(undefined, stepsPerPart);
       const next = scanner.peek();
       if (next === ";" && ends === wordEnds && this.continuesTargets()) {
         parts.push({ kind: "cut", text: scanner.slice(scanner.at, ++scanner.at) });
       } else if (ends === wordEnds && this.opensInWord(parts)) parts.push(this.wordBrackets());
       else if (ends.includes(next)) break;
-      else if (next === '"') parts.push(...this.doubleQuoted());
+      else if (next === '"') for (const part of this.doubleQuoted()) parts.push(part);
       else if (next === "'" && !quoted) parts.push(...this.singleQuoted());
       else parts.push(...this.part(quoted));
     }

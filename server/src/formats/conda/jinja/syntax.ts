@@ -24,9 +24,9 @@ const closed = {
   comment: /(?:(?!\{#)[^])*?(?=-?#\})/y,
 };
 
-export function parseTemplate(source: Text, dialect: Dialect, budget: Budget): TemplateNode[] {
+/** Adds the nodes of a template to `root`. */
+export function parseTemplate(source: Text, dialect: Dialect, budget: Budget, root: TemplateNode[]): void {
   const scanner = new Scanner(source, { budget, broken: false, wary: false });
-  const root: TemplateNode[] = [];
   const open: Clause[][] = [];
   const add = (node: TemplateNode) => (open.at(-1)?.at(-1)?.body ?? root).push(node);
 
@@ -66,5 +66,4 @@ export function parseTemplate(source: Text, dialect: Dialect, budget: Budget): T
     if (kind === "expression") add({ kind, text: content });
     else if (kind === "statement") addStatement(content);
   }
-  return root;
 }

@@ -5,6 +5,7 @@ import type { Variables } from "../../../values/flow";
 import { always, assuming, sameGuard, type Guard, type Guarded } from "../../../values/guard";
 import { join } from "../../../values/lists";
 import type { Span } from "../../../values/span";
+import { upToLimit } from "../../../values/stages";
 import { outline, slice, spanOf } from "../../../values/strings";
 import { concatAll, either, empty, literal, type Text } from "../../../values/text";
 import type { Reading } from "../../format";
@@ -45,10 +46,11 @@ export class Template {
   }
 
   /** `selected` gives the guard of the line that holds a tag or a stretch of text. */
-  segments(source: Text, selected?: (written: Text) => Segment[]): Segment[] {
+  segments(source: Text, selected?: (written: Text) => Iterable<Segment>): Segment[] {
     this.selected = selected ?? this.selected;
-    const nodes = parseTemplate(source, this.dialect, this.reading.budget);
-    return this.capture(() => this.run(nodes));
+    const nodes: TemplateNode[] = [];
+    upToLimit(this.reading, () => parseTemplate(source, this.dialect, this.reading.budget, nodes));
+    return this.capture(() => upToLimit(this.reading, () => this.run(nodes)));
   }
 
   render(source: Text): Text {
@@ -74,7 +76,13 @@ export class Template {
     if (namesRocmVersion(name)) recordRelease(this.recorder, textOf(value), "variable", { span });
   }
 
-  private selected = (written: Text): Segment[] => [always(written)];
+  private selected = (written: Text): Iterable<Segment> => [always(written)];
+
+  /** The guard of the line on which a tag starts. */
+  private guardOf(tag: Text): Guard {
+    const [line] = this.selected(tag);
+    return line?.guard ?? true;
+  }
 
   private get(name: string, depth = this.scopes.length): Value {
     return this.scopes.findLast((scope, at) => at < depth && scope.get(name))?.get(name) ?? this.given(name);
@@ -90,6 +98,7 @@ export class Template {
   }
 
   private runWith(bound: [string, Value][], nodes: TemplateNode[]): void {
+    this.reading.budget.step(undefined, bound.length);
     const scope = this.enter();
     for (const [name, value] of bound) scope.set(name, value);
     this.run(nodes);
@@ -109,18 +118,16 @@ export class Template {
     budget.step();
     for (const node of nodes) {
       if (node.kind === "block") {
-        const [line] = this.selected(node.clauses[0].header);
-        const guard = node.clauses[0].keyword === "set" ? (line?.guard ?? true) : true;
+        const guard = node.clauses[0].keyword !== "set" || this.guardOf(node.clauses[0].header);
         flow.when(guard, () => budget.nested(() => this.runBlock(node.clauses)));
         continue;
       }
-      const segments = this.selected(node.text);
-      for (const { guard, value } of node.kind === "text"
-        ? segments
-        : [{ guard: segments[0]?.guard ?? true, value: node.text }]) {
+      const segments =
+        node.kind === "text" ? this.selected(node.text) : [{ guard: this.guardOf(node.text), value: node.text }];
+      for (const { guard, value } of segments) {
         flow.when(guard, () => {
           const printed = node.kind === "text" ? value : textOf(this.evaluate(value));
-          budget.step(undefined, outline(printed).length / 8);
+          budget.step(undefined, 2 + outline(printed).length / 8);
           this.output.push({ guard: flow.guard, value: printed });
         });
       }

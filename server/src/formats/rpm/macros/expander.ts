@@ -53,7 +53,7 @@ export class Expander {
       const parts: Text[] = [];
       let from = 0;
       for (let at; (at = characters.indexOf("%", from)) >= 0;) {
-        this.reading.budget.step(undefined, 1 + (text.length >> 4));
+        this.reading.budget.step(undefined, 2 + (text.length >> 4));
         parts.push(this.revisit(slice(text, from, at)));
         const [expanded, end] = this.construct(constructAt(characters, at), text, characters);
         parts.push(expanded);
@@ -82,6 +82,7 @@ export class Expander {
 
   /** Expands what is left inside the choices and symbols of a text that has no "%" of its own. */
   private revisit(text: Text): Text {
+    if (text.every((piece) => piece.kind === "literal")) return text;
     return text.flatMap((piece): Text => {
       if (piece.kind === "literal" || !this.isPending([piece])) return [piece];
       if (piece.kind === "choice") return among(this.reading.flow, piece.options, (option) => this.expand(option));
@@ -131,11 +132,10 @@ export class Expander {
     const isTest = call.tested || name.startsWith("-");
     const value = () => {
       const given = !takesWords ? undefined : isTest ? call.words : (call.afterColon ?? call.words);
-      const result = among(
-        this.reading.flow,
-        this.argumentsOf(given && part(text, given), given === call.words),
-        (words) => this.use(name, words, written, spanOf(written)),
-      );
+      const use = (words: Plain[]) => this.use(name, words, written, spanOf(written));
+      const result = given
+        ? among(this.reading.flow, this.argumentsOf(part(text, given), given === call.words), use)
+        : use([]);
       const nameSpan = spanOf(nameText);
       if (nameSpan && !builtins.has(name) && !isAutomatic(name)) this.listener.used(name, result, nameSpan);
       return result;
@@ -156,12 +156,12 @@ export class Expander {
     return this.frame.automatic.has(name) || (!this.frame.isComplete && this.reading.flow.undecidable());
   }
 
-  private argumentsOf(given: Text | undefined, isSplit: boolean) {
+  private argumentsOf(given: Text, isSplit: boolean) {
     const outer = this.keepsQuotes;
     this.keepsQuotes = isSplit;
-    const forms = alternatives(this.expand(given ?? empty));
+    const forms = alternatives(this.expand(given));
     this.keepsQuotes = outer;
-    return forms.map(({ guard, value }) => ({ guard, value: isSplit || !given ? splitArguments(value) : [value] }));
+    return forms.map(({ guard, value }) => ({ guard, value: isSplit ? splitArguments(value) : [value] }));
   }
 
   private use(name: string, words: Plain[], written: Text, span?: Span): Text {
