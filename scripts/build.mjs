@@ -1,7 +1,6 @@
-import { build } from "esbuild";
-import { copyFile, mkdir } from "node:fs/promises";
-
-const grammars = ["cmake", "python", "scheme", "nix"];
+import { build, transform } from "esbuild";
+import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { grammars, noticesFor } from "./notices.mjs";
 
 const shared = {
   bundle: true,
@@ -11,22 +10,65 @@ const shared = {
   outdir: "dist",
   minify: true,
   mainFields: ["module", "main"],
-  // Its ES module build needs import.meta.url, which a CommonJS bundle lacks.
-  alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
-  define: { BUNDLE_DIRECTORY: "__dirname" },
+  metafile: true,
   logLevel: "warning",
 };
 
-await mkdir("dist/grammars", { recursive: true });
-await Promise.all([
-  build({ ...shared, entryPoints: { extension: "client/src/extension.ts" }, external: ["vscode"] }),
-  build({
+// Without this flag WebAssembly cannot start under the `ulimit -v` that cluster login nodes set.
+const shebang = "#!/usr/bin/env -S node --disable-wasm-trap-handler\n";
+
+/** JSON.parse reads the catalog faster than JavaScript's parser does. */
+const catalogAsText = {
+  name: "catalog-as-text",
+  setup({ onLoad }) {
+    onLoad({ filter: /catalog.data.\w+\.json$/ }, async ({ path }) => {
+      const compact = JSON.stringify(JSON.parse(await readFile(path, "utf8")));
+      return { contents: `export default JSON.parse(${JSON.stringify(compact)})` };
+    });
+  },
+};
+
+/**
+ * Each `import()` gets a file of its own, so that a run loads only the formats that it meets.
+ * esbuild splits only ES modules, and Node starts faster with CommonJS, hence the second pass.
+ */
+async function buildServer() {
+  const result = await build({
     ...shared,
     entryPoints: { server: "server/src/lsp/main.ts", cli: "server/src/cli/main.ts" },
-    banner: { js: "#!/usr/bin/env node" },
-  }),
-  copyFile("node_modules/web-tree-sitter/web-tree-sitter.wasm", "dist/grammars/runtime.wasm"),
-  ...grammars.map((name) =>
-    copyFile(`node_modules/tree-sitter-wasm/out/${name}/tree-sitter-${name}.wasm`, `dist/grammars/${name}.wasm`),
-  ),
+    format: "esm",
+    splitting: true,
+    define: { BUNDLE_DIRECTORY: "__dirname" },
+    plugins: [catalogAsText],
+    write: false,
+  });
+  for (const { path, text } of result.outputFiles) {
+    const { code } = await transform(text, { format: "cjs", minify: true, supported: { "dynamic-import": false } });
+    const isBin = /[\\/](server|cli)\.js$/.test(path);
+    await writeFile(path, isBin ? shebang + code : code, { mode: isBin ? 0o755 : 0o644 });
+  }
+  return result;
+}
+
+async function buildLibraries() {
+  await copyFile("node_modules/web-tree-sitter/web-tree-sitter.wasm", "dist/libraries/web-tree-sitter.wasm");
+  for (const name of Object.keys(grammars)) {
+    await copyFile(`node_modules/tree-sitter-wasm/out/${name}/tree-sitter-${name}.wasm`, `dist/libraries/${name}.wasm`);
+  }
+  return build({
+    ...shared,
+    outdir: "dist/libraries",
+    // Its ES module build needs import.meta.url, which a CommonJS bundle lacks.
+    entryPoints: { "web-tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs", re2js: "re2js" },
+  });
+}
+
+await rm("dist", { recursive: true, force: true });
+await mkdir("dist/libraries", { recursive: true });
+const results = await Promise.all([
+  build({ ...shared, entryPoints: { extension: "client/src/extension.ts" }, external: ["vscode"] }),
+  buildServer(),
+  buildLibraries(),
 ]);
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+await writeFile("dist/THIRD-PARTY-NOTICES.txt", await noticesFor(inputs));

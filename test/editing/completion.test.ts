@@ -117,20 +117,20 @@ it("does not pop up at a quote in a recipe that has nothing of ROCm", async () =
 
 it("replaces only the word at the cursor, wherever a file is cut or damaged", () => {
   const damage = fc.constantFrom("", '"', "'", "(", ")", "\\", "#", "''", "<<a", "[[", "gfx", "-D");
-  const property = fc.property(
+  const property = fc.asyncProperty(
     fc.constantFrom(...recipes),
     fc.nat(500),
     fc.nat(500),
     damage,
-    (recipe, at, cut, extra) => {
+    async (recipe, at, cut, extra) => {
       const file = {
         path: `/${recipe.file}`,
         text: (recipe.text().slice(0, at) + extra + recipe.text().slice(at)).slice(0, cut),
       };
-      const subject = { file, editing: formatOf(file.path).editing(file), units: [] };
+      const subject = { file, editing: (await formatOf(file.path)).editing(file), units: [] };
       for (const { start } of completionsAt(subject, file.text.length))
         expect(file.text.slice(start)).toMatch(/^[\w:/-]*$/);
     },
   );
-  fc.assert(property, { seed: 6, numRuns: 500 });
+  return fc.assert(property, { seed: 6, numRuns: 500 });
 });

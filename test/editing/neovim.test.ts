@@ -2,7 +2,7 @@ import { execa } from "execa";
 import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { expect, it } from "vitest";
-import { formats } from "../../server/src/formats";
+import { supportedNames } from "../../server/src/formats";
 import { temporaryFolder } from "../support/folders";
 import { describeWith } from "../support/needs";
 import { findProgram } from "../support/programs";
@@ -25,7 +25,7 @@ io.stdout:write(vim.fn.json_encode({ found = found, line = vim.fn.getline(1), le
 
 it("documents a pattern for every file that the server reads", () => {
   const patterns = [...setUp.matchAll(/"([\w.*]+)"/g)].map(([, each]) => new RegExp(`^${each.replace("*", ".*")}$`));
-  const names = formats.flatMap(({ fileNames }) => fileNames);
+  const names = supportedNames;
   expect(names.filter((name) => !patterns.some((pattern) => pattern.test(name)))).toEqual([]);
 });
 

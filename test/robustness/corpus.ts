@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { formatOf } from "../../server/src/formats";
+import { kindOf } from "../../server/src/formats";
 import { rules } from "../../server/src/rules";
 import { recipes } from "../editing/recipes";
 
@@ -12,7 +12,7 @@ export function corpusOf(recipe) {
     ...rules.map(({ example }) => ({ file: example.file, text: example.failing })),
     ...examples.map((file) => ({ file, text: readFileSync(`examples/${file}`, "utf8") })),
   ];
-  return files.filter(({ file }) => formatOf(file) === formatOf(recipe.file)).map(({ text }) => text);
+  return files.filter(({ file }) => kindOf(file) === kindOf(recipe.file)).map(({ text }) => text);
 }
 
 /** With a misspelt target and an undeclared library. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { formatOf } from "../../server/src/formats";
+import { kindOf } from "../../server/src/formats";
 import { rules } from "../../server/src/rules";
 import { findingsOf } from "../support/check";
 
@@ -23,7 +23,7 @@ describe.each(rules)("$code", ({ code, example }) => {
 async function entryOf({ code, description, example }) {
   const fenced = (text) => `\`\`\`${fences[example.file] ?? "spec"}\n${text}\n\`\`\``;
   const { severity, message } = (await findingsIn(example, example.failing)).find((each) => each.code === code);
-  const context = `${formatOf(example.file).name}${example.rocm ? `, with ROCm ${example.rocm}` : ""}`;
+  const context = `${kindOf(example.file).name}${example.rocm ? `, with ROCm ${example.rocm}` : ""}`;
   return [
     `## ${code}`,
     description,

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { formatOf, formats } from "../formats";
+import { kindOf, supportedNames } from "../formats";
 import type { Finding, Selection } from "../rules/rule";
 import { checkProject, withoutRepeats } from "../workspace/check";
 import { Configs } from "../workspace/config";
@@ -14,8 +14,8 @@ async function filesAt(path: string): Promise<string[]> {
   const status = statSync(path, { throwIfNoEntry: false });
   if (!status) throw new Error(`${path}: no such file or folder`);
   if (status.isDirectory()) return findFiles(path);
-  if (formatOf(path)) return [resolve(path)];
-  throw new Error(`${path}: not a supported file (${formats.flatMap(({ fileNames }) => fileNames).join(", ")})`);
+  if (kindOf(path)) return [resolve(path)];
+  throw new Error(`${path}: not a supported file (${supportedNames.join(", ")})`);
 }
 
 export async function filesToCheck(paths: string[], configs: Configs): Promise<Set<string>> {

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { isVersion } from "../catalog/version";
-import { describeInstall } from "../install/describe";
 import type { Selection } from "../rules/rule";
 import { reporters, type Reporter } from "./reporters";
 
@@ -28,7 +27,7 @@ export interface Options {
   reporter: Reporter;
 }
 
-export function parseOptions(args: string[]): Options {
+export async function parseOptions(args: string[]): Promise<Options> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
@@ -49,18 +48,19 @@ export function parseOptions(args: string[]): Options {
     help: values.help,
     version: values.version,
     paths: positionals.length > 0 ? positionals : ["."],
-    selection: selectionOf(values),
+    selection: await selectionOf(values),
     reporter,
   };
 }
 
-function selectionOf(values: { rocm?: string; "rocm-path"?: string; "upgrade-to"?: string }): Selection {
+async function selectionOf(values: { rocm?: string; "rocm-path"?: string; "upgrade-to"?: string }): Promise<Selection> {
   const given = (["rocm", "rocm-path", "upgrade-to"] as const).filter((flag) => values[flag] !== undefined);
   if (given.length > 1) throw new Error(`--${given.join(" and --")} cannot be used together`);
   const [flag] = given;
   if (!flag) return {};
   const value = values[flag] ?? "";
   if (flag === "rocm-path") {
+    const { describeInstall } = await import("../install/describe");
     const install = describeInstall(resolve(value));
     if (!install) throw new Error(`--rocm-path "${value}" is not a ROCm install`);
     return { install };

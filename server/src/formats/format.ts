@@ -14,11 +14,8 @@ export interface Reading {
   startUnit(header: UnitHeader): Recorder;
 }
 
-/** A kind of file that we read. */
+/** How to read a kind of file. */
 export interface Format {
-  name: string;
-  /** The names of its files: exact, or `*` and an ending. */
-  fileNames: string[];
   grammars: Grammar[];
   /** Narrows the quick test that lets most files go unparsed; called only for text with one of ROCm's words. */
   concernsRocm?(file: SourceFile): boolean;

@@ -1,9 +1,7 @@
-import type { Language, Parser, Tree } from "web-tree-sitter";
+import type { Parser, Tree } from "web-tree-sitter";
+import { libraryPath, loadLibrary } from "./libraries";
 
-/** Set by the build: the directory that holds the bundles and `grammars/`. */
-declare const BUNDLE_DIRECTORY: string;
-
-export type Grammar = "cmake" | "python" | "scheme" | "nix";
+export type Grammar = "python" | "scheme" | "nix";
 
 /** A node as plain data, which outlives the tree. */
 export interface SyntaxNode {
@@ -16,34 +14,46 @@ export interface SyntaxNode {
   children: SyntaxNode[];
 }
 
-let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
-const loading = new Map<Grammar, Promise<Language>>();
+let runtime: ReturnType<typeof startRuntime> | undefined;
+const loading = new Map<Grammar, Promise<void>>();
 const parsers = new Map<Grammar, Parser>();
 
 async function startRuntime() {
-  const library = await import("web-tree-sitter");
-  await library.Parser.init({ locateFile: () => `${BUNDLE_DIRECTORY}/grammars/runtime.wasm` });
+  const library = loadLibrary("web-tree-sitter");
+  await library.Parser.init({ locateFile: () => libraryPath("web-tree-sitter.wasm") }).catch((error: Error) => {
+    const advice = "Under ulimit -v, start Node with --disable-wasm-trap-handler.";
+    throw new Error(`The parser could not start: ${error.message}. ${advice}`);
+  });
   return library;
 }
 
-/** Loads a grammar on first use. Readers are synchronous, so this comes before them. */
-export async function loadGrammar(grammar: Grammar): Promise<void> {
-  if (parsers.has(grammar)) return;
+async function startParser(grammar: Grammar): Promise<void> {
   const library = await (runtime ??= startRuntime());
-  const language = loading.get(grammar) ?? library.Language.load(`${BUNDLE_DIRECTORY}/grammars/${grammar}.wasm`);
-  loading.set(grammar, language);
-  const loaded = await language;
-  if (!parsers.has(grammar)) parsers.set(grammar, new library.Parser().setLanguage(loaded));
+  const language = await library.Language.load(libraryPath(`${grammar}.wasm`));
+  parsers.set(grammar, new library.Parser().setLanguage(language));
+}
+
+/** Loads a grammar on first use. Readers are synchronous, so this comes before them. */
+export function loadGrammar(grammar: Grammar): Promise<void> {
+  const loaded = loading.get(grammar) ?? startParser(grammar);
+  loading.set(grammar, loaded);
+  return loaded;
 }
 
 /** Parses, lets `read` take what it needs as plain data, and frees the tree. */
 export function withTree<T>(grammar: Grammar, text: string, read: (tree: Tree) => T): T {
-  const tree = parsers.get(grammar)?.parse(text);
-  if (!tree) throw new Error(`The ${grammar} grammar is not loaded`);
   try {
-    return read(tree);
-  } finally {
+    const tree = parsers.get(grammar)?.parse(text);
+    if (!tree) throw new Error(`The ${grammar} grammar is not loaded`);
+    const result = read(tree);
     tree.delete();
+    return result;
+  } catch (error) {
+    // A trap leaves WebAssembly's memory in any state, so the next file gets a new runtime.
+    runtime = undefined;
+    loading.clear();
+    parsers.clear();
+    throw error;
   }
 }
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { DidChangeWatchedFilesNotification, FileChangeType, TextDocumentSyncKind } from "vscode-languageserver";
-import { formatOf } from "../formats";
+import { kindOf } from "../formats";
 import { configName } from "../workspace/config";
 import { checkWorkspace, checkWorkspaceCommand } from "./checkWorkspace";
 import { Publisher } from "./publisher";
@@ -24,7 +24,7 @@ export const checking: Feature = (session) => {
 
   function changed(path: string, madeOrRemoved = false): void {
     const isConfig = basename(path) === configName;
-    const isRead = formatOf(path) !== undefined;
+    const isRead = kindOf(path) !== undefined;
     if (isConfig) session.forgetFindings();
     if (isRead) publisher.reassign(madeOrRemoved ? undefined : path);
     if (workspace.changed(path, madeOrRemoved) || isConfig || isRead) refreshSoon();

@@ -6,9 +6,9 @@ import type { Feature } from "./session";
 import { documentOf } from "./subject";
 
 export const semanticTokens: Feature = (session) => {
-  session.connection.languages.semanticTokens.on(({ textDocument }) => {
+  session.connection.languages.semanticTokens.on(async ({ textDocument }) => {
     const builder = new SemanticTokensBuilder();
-    const { file, editing } = documentOf(session, textDocument) ?? {};
+    const { file, editing } = (await documentOf(session, textDocument)) ?? {};
     const colours = editing?.colours;
     if (!file || !colours || session.editor?.colouredLanguages.includes(colours.language)) return builder.build();
     for (const { type, start, end } of colours.tokens(file)) {

@@ -8,7 +8,8 @@ import { pathOf, type Session } from "./session";
 
 /** Also for a file that has no word of ROCm itself, in a project whose root has. */
 export async function projectHolding({ workspace, disk }: Session, path: string): Promise<Project | undefined> {
-  for (const file of [path, ...(formatOf(path)?.rootsOf?.(path, new Snapshot(disk)) ?? [])]) {
+  const format = await formatOf(path);
+  for (const file of [path, ...(format?.rootsOf?.(path, new Snapshot(disk)) ?? [])]) {
     const project = await workspace.projectOf(file);
     if (project?.files.sources.has(path)) return project;
   }
@@ -16,17 +17,17 @@ export async function projectHolding({ workspace, disk }: Session, path: string)
 }
 
 /** An open document with its format's editing help, which needs no evaluation. */
-export function documentOf(session: Session, { uri }: TextDocumentIdentifier): Subject | undefined {
+export async function documentOf(session: Session, { uri }: TextDocumentIdentifier): Promise<Subject | undefined> {
   const path = pathOf(uri);
   const text = path && session.open.get(path)?.getText();
   if (!path || text === undefined || text.length > limits.fileBytes) return undefined;
   const file = { path, text: normalised(text) };
-  const editing = formatOf(path)?.editing?.(file);
+  const editing = (await formatOf(path))?.editing?.(file);
   return editing && { file, editing };
 }
 
 export async function subjectOf(session: Session, document: TextDocumentIdentifier): Promise<Subject | undefined> {
-  const subject = documentOf(session, document);
+  const subject = await documentOf(session, document);
   if (!subject) return undefined;
   const { path, text } = subject.file;
   const { install } = await session.settings.selectionFor(path);

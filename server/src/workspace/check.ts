@@ -48,7 +48,7 @@ export function checkProject(project: Project, selection: Selection, configOf: (
       const source = sources.get(span.file);
       const severity = config.rules?.[code] ?? finding.severity;
       if (!source || configOf(span.file) !== config || severity === "off") return [];
-      if (config.excludes(span.file) || isIgnored(source, code, span.start)) return [];
+      if (config.excludes(span.file) || isIgnored(source, project.format, code, span.start)) return [];
       return { ...finding, severity, related: finding.related?.filter((each) => !onOneLine(source, span, each.span)) };
     }),
   );

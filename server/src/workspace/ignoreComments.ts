@@ -1,5 +1,5 @@
-import { formatOf } from "../formats";
-import { perFile, type SourceFile } from "../languages/source";
+import type { Format } from "../formats/format";
+import type { SourceFile } from "../languages/source";
 
 interface Exemption {
   codes: string[];
@@ -9,10 +9,8 @@ interface Exemption {
 
 const directive = /rocm-lint:[ \t]*ignore(-file)?[ \t]+([a-z\d-]+(?:[ \t]*,[ \t]*[a-z\d-]+)*)/g;
 
-const exemptionsOf = perFile((file): Exemption[] => {
+function exemptionsOf(file: SourceFile, format: Format): Exemption[] {
   const { text } = file;
-  const format = formatOf(file.path);
-  if (!format) return [];
   const lineEnd = (offset: number) => (text.includes("\n", offset) ? text.indexOf("\n", offset) : text.length);
 
   return [...text.matchAll(directive)].flatMap((match) => {
@@ -35,8 +33,12 @@ const exemptionsOf = perFile((file): Exemption[] => {
     }
     return { codes, start, end };
   });
-});
+}
 
-export function isIgnored(file: SourceFile, code: string, offset: number): boolean {
-  return exemptionsOf(file).some(({ codes, start, end }) => codes.includes(code) && start <= offset && offset <= end);
+const known = new WeakMap<SourceFile, Exemption[]>();
+
+export function isIgnored(file: SourceFile, format: Format, code: string, offset: number): boolean {
+  const exemptions = known.get(file) ?? exemptionsOf(file, format);
+  known.set(file, exemptions);
+  return exemptions.some(({ codes, start, end }) => codes.includes(code) && start <= offset && offset <= end);
 }

@@ -1,10 +1,10 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { formats } from "../formats";
+import { supportedNames } from "../formats";
 
 /** The supported files in a folder, without build directories and what git ignores. Symlinks are not followed. */
 export async function findFiles(folder: string): Promise<string[]> {
   const { globby } = await import("globby");
-  const names = [...formats.flatMap((format) => format.fileNames), "CMakeCache.txt"];
+  const names = [...supportedNames, "CMakeCache.txt"];
   const matches = await globby(`**/{${names.join(",")}}`, {
     cwd: folder,
     dot: true,

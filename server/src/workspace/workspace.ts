@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { formatOf } from "../formats";
+import { formatOf, kindOf } from "../formats";
 import type { Format } from "../formats/format";
 import type { SourceFile } from "../languages/source";
 import { loadGrammar } from "../languages/treeSitter";
@@ -17,9 +17,10 @@ export class Workspace {
 
   /** Undefined for a file that is missing, has no format, or cannot concern ROCm. Throws if it cannot be read. */
   async projectOf(path: string): Promise<Project | undefined> {
-    const format = formatOf(path);
-    const text = format && this.disk.read(path);
-    if (!format || text === undefined || !mayConcernRocm(text)) return undefined;
+    const kind = kindOf(path);
+    const text = kind && this.disk.read(path);
+    if (!kind || text === undefined || !mayConcernRocm(text)) return undefined;
+    const { format } = await kind.load();
     if (format.concernsRocm?.({ path, text: normalised(text) }) === false) return undefined;
     await Promise.all(format.grammars.map(loadGrammar));
     for (const root of format.rootsOf?.(path, new Snapshot(this.disk)) ?? []) {
@@ -31,7 +32,7 @@ export class Workspace {
 
   /** The project that starts at `root`, whether or not that file itself mentions ROCm. */
   async projectAt(root: string): Promise<Project | undefined> {
-    const format = formatOf(root);
+    const format = await formatOf(root);
     if (!format) return undefined;
     await Promise.all(format.grammars.map(loadGrammar));
     return this.evaluated(root, format);

@@ -1,5 +1,4 @@
 import { findComponent, packageNameOf } from "../../catalog/components";
-import { formatOf } from "../../formats";
 import type { Unit } from "../../model/model";
 import type { Finding, Remedy } from "../../rules/rule";
 import { spanKey, type Span } from "../../values/span";
@@ -28,7 +27,7 @@ interface Proposal {
 
 function siteOf(project: Project, unit: Unit, path: string): (Site & { editing: Editing }) | undefined {
   const file = project.files.sources.get(path);
-  const editing = file && formatOf(path)?.editing?.(file);
+  const editing = file && project.format.editing?.(file);
   return editing && { file, unit, editing, lexicon: editing.lexicon };
 }
 
@@ -124,9 +123,9 @@ export function fixesFor(checked: Checked, finding: Finding): Fix[] {
 /** The comments that silence a finding. */
 export function exemptionsFor(checked: Checked, finding: Finding): Fix[] {
   const { code, span } = finding;
-  const [file, format] = [checked.project.files.sources.get(span.file), formatOf(span.file)];
-  const lexicon = file && format?.editing?.(file).lexicon;
-  if (!format || !lexicon?.hasComments || !file) return [];
+  const [file, format] = [checked.project.files.sources.get(span.file), checked.project.format];
+  const lexicon = file && format.editing?.(file).lexicon;
+  if (!lexicon?.hasComments || !file) return [];
   // Lisp doubles the marker of a comment that has its line to itself.
   const comment = (directive: string) => `${format.commentMarker.replace(";", ";;")} rocm-lint: ${directive} ${code}`;
   return proven(checked, finding, [

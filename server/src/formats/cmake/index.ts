@@ -5,10 +5,8 @@ import { presetFiles } from "./presets";
 import { readProject } from "./project";
 import { scriptOf } from "./syntax/script";
 
-export const cmake: Format = {
-  name: "CMake",
-  fileNames: ["CMakeLists.txt", "*.cmake", ...presetFiles],
-  grammars: ["cmake"],
+export const format: Format = {
+  grammars: [],
   commentMarker: "#",
   read: readProject,
 

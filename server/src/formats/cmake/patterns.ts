@@ -1,4 +1,5 @@
 import type { RE2JS } from "re2js";
+import { loadLibrary } from "../../languages/libraries";
 
 /** Where the whole match and each group lie; undefined for a group that took no part. */
 export type Match = ([start: number, end: number] | undefined)[];
@@ -12,6 +13,7 @@ export interface Pattern {
 
 const compiled = new Map<string, Pattern | undefined>();
 const mostKept = 1000;
+let engine: typeof RE2JS | undefined;
 
 /** CMake has no classes such as \d, no counted repeats, and no escapes inside brackets. */
 function translate(source: string): string {
@@ -30,8 +32,7 @@ function compile(source: string): Pattern | undefined {
     };
     return { anchored: false, groups: 0, find };
   }
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most files have no pattern, and need not load it.
-  const engine = (require("re2js") as { RE2JS: typeof RE2JS }).RE2JS;
+  engine ??= loadLibrary("re2js").RE2JS;
   try {
     const expression = engine.compile(translate(source), engine.DOTALL);
     const find = (text: string): Match | undefined => {

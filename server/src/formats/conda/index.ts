@@ -4,8 +4,6 @@ import type { SourceFile } from "../../languages/source";
 import type { Format } from "../format";
 import { condaEditing } from "./editing";
 import { readConda, recipeFiles } from "./read";
-import { defaultScript } from "./scripts";
-import { variantFiles } from "./variants";
 
 /** The end of the line at `offset`, with the lines that are indented further. */
 function entryEnd({ text }: SourceFile, offset: number): number {
@@ -15,9 +13,7 @@ function entryEnd({ text }: SourceFile, offset: number): number {
   return next.exec(text)?.index ?? text.length;
 }
 
-export const conda: Format = {
-  name: "conda",
-  fileNames: [...recipeFiles, ...variantFiles, defaultScript],
+export const format: Format = {
   grammars: [],
   rootsOf: (path) => (recipeFiles.includes(basename(path)) ? [] : recipeFiles.map((name) => join(dirname(path), name))),
   read: readConda,

@@ -3,9 +3,7 @@ import type { Format } from "../format";
 import { easybuildEditing } from "./editing";
 import { readEasyconfig } from "./read";
 
-export const easybuild: Format = {
-  name: "EasyBuild",
-  fileNames: ["*.eb"],
+export const format: Format = {
   grammars: ["python"],
   read: readEasyconfig,
   commentMarker: "#",

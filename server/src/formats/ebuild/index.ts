@@ -3,9 +3,7 @@ import type { Format } from "../format";
 import { ebuildEditing } from "./editing";
 import { readEbuild } from "./read";
 
-export const ebuild: Format = {
-  name: "ebuild",
-  fileNames: ["*.ebuild"],
+export const format: Format = {
   grammars: [],
   read: readEbuild,
   commentMarker: "#",

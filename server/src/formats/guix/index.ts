@@ -19,9 +19,7 @@ function statementEnd(file: SourceFile, offset: number): number {
   }
 }
 
-export const guix: Format = {
-  name: "Guix",
-  fileNames: ["*.scm"],
+export const format: Format = {
   grammars: ["scheme"],
   concernsRocm: (file) => /\(\s*(guix|gnu\s+packages)[\s)]/.test(file.text) && mentionsRocm(file),
   read: readGuix,

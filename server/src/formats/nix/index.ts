@@ -51,9 +51,7 @@ function statementEnd(file: SourceFile, offset: number): number {
   return node?.end ?? offset;
 }
 
-export const nix: Format = {
-  name: "Nix",
-  fileNames: ["*.nix"],
+export const format: Format = {
   grammars: ["nix"],
   // Hashes hold any letters.
   concernsRocm: ({ text }) => mayConcernRocm(text.replace(/"(sha\d+[-:])?[\w+/=]{40,}"/g, "")),

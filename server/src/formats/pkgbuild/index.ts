@@ -3,9 +3,7 @@ import type { Format } from "../format";
 import { pkgbuildEditing } from "./editing";
 import { readPkgbuild } from "./read";
 
-export const pkgbuild: Format = {
-  name: "PKGBUILD",
-  fileNames: ["PKGBUILD"],
+export const format: Format = {
   grammars: [],
   read: readPkgbuild,
   commentMarker: "#",

@@ -7,9 +7,7 @@ import { statementEnd } from "./syntax/blocks";
 // PyInstaller's scripts and others have the same ending.
 const looksLikeSpec = /^[ \t]*(%[{a-z]|(name|version|(build)?requires)[ \t]*:)/im;
 
-export const rpm: Format = {
-  name: "RPM spec",
-  fileNames: ["*.spec"],
+export const format: Format = {
   grammars: [],
   concernsRocm: ({ text }) => looksLikeSpec.test(text) && mayConcernRocm(text.split(/^%changelog/m, 1).join()),
   read: (file, reading) => new Spec(file, reading).read(),

@@ -3,9 +3,7 @@ import type { Format } from "../format";
 import { spackEditing } from "./editing";
 import { readRecipe } from "./read";
 
-export const spack: Format = {
-  name: "Spack",
-  fileNames: ["package.py"],
+export const format: Format = {
   grammars: ["python"],
   // Other tools have files of this name too.
   concernsRocm: ({ text }) => /^(from|import) +spack|^class \w+\([^)]*Package\b/m.test(text),

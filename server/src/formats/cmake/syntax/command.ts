@@ -76,7 +76,7 @@ function closingQuote(text: string, offset: number): number | undefined {
   return undefined;
 }
 
-/** The command at `start`. The grammar cuts some arguments differently from CMake, so they are read here. */
+/** The command at `start`. Tree-sitter's grammar is not used: it cuts some arguments differently from CMake. */
 export function readCommand(file: SourceFile, start: number): Command | undefined {
   const { path, text } = file;
   const name = matchAt(opening, text, start)?.[1]?.toLowerCase();

@@ -1,5 +1,4 @@
 import { perFile, type SourceFile } from "../../../languages/source";
-import { withTree } from "../../../languages/treeSitter";
 import type { Span } from "../../../values/span";
 import { nextCommandLine, readCommand, skipBlank, type Command } from "./command";
 
@@ -21,33 +20,22 @@ export interface Script {
 }
 
 const blocks = ["if", "foreach", "while", "function", "macro", "block"];
-const commandNodes = ["normal", "elseif", "else", ...blocks, ...blocks.map((name) => `end${name}`)].map(
-  (name) => `${name}_command`,
-);
 const mostRecoveries = 20;
-
-function commandStarts(text: string, from: number): Set<number> {
-  return withTree("cmake", text.slice(from), ({ rootNode }) => {
-    return new Set(rootNode.descendantsOfType(commandNodes).map((node) => from + node.startIndex));
-  });
-}
 
 function commandsOf(file: SourceFile): Pick<Script, "commands" | "damage"> {
   const { path, text } = file;
   const commands: Command[] = [];
   let damage: Span | undefined;
-  let starts = commandStarts(text, 0);
   for (let offset = skipBlank(text, 0), recoveries = 0; offset < text.length && recoveries < mostRecoveries;) {
     const command = readCommand(file, offset);
     if (command) commands.push(command);
-    if (command && !command.unfinished && starts.has(offset)) {
+    if (command && !command.unfinished) {
       offset = skipBlank(text, command.span.end);
       continue;
     }
-    // The grammar loses everything after an open quote or parenthesis, so it starts afresh at the next command.
+    // An open quote or parenthesis must not hide what follows, so reading starts afresh at the next command.
     damage ??= command?.span ?? { file: path, start: offset, end: offset + 1 };
     offset = nextCommandLine(text, command?.span.end ?? offset);
-    starts = commandStarts(text, offset);
     recoveries++;
   }
   return { commands, damage };
