@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { cmake } from "../../../server/src/formats/cmake";
+import { format as cmake } from "../../../server/src/formats/cmake";
 import { expectFindings, memoryDisk } from "../../support/check";
 import { formsOf, project } from "./support";
 
