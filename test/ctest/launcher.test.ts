@@ -1,4 +1,7 @@
+import { execa } from "execa";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { deviceAccessScript } from "../../client/src/ctest/deviceAccess";
+import { temporaryFolder } from "../support/folders";
 import { describeWith } from "../support/needs";
 import { slurmNeeds, startSlurm } from "./slurm";
 import { isAlive, run, scriptProject, start, systemCMake } from "./support";
@@ -11,6 +14,24 @@ describeWith("any launcher", { cmake: systemCMake, Linux: process.platform === "
     const { output, verdicts } = await run(build, { launcher: ["env", "WORD=$(echo) 'a b'"] });
     expect(output.a).toEqual(["$(echo) 'a b'"]);
     expect(verdicts.a.state).toBe("passed");
+  });
+
+  it.each([
+    [[], "absent"],
+    [["dri/renderD128"], "absent"],
+    [["kfd"], "denied"],
+    [["kfd", "dri/renderD129"], "possible"],
+    [["dxg"], "possible"],
+  ])("finds that with the devices %j a GPU is %s", async (names, access) => {
+    const devices = temporaryFolder(Object.fromEntries(names.map((name) => [name, ""])));
+    const script = `${deviceAccessScript(devices)}; echo $access`;
+    expect((await execa("/bin/sh", ["-c", script], { extendEnv: false })).stdout).toBe(access);
+  });
+
+  it("passes no test that one of its tasks did not finish", async () => {
+    const build = await scriptProject(`shell(a true)\nshell(b "test $TASK = 1 || kill -KILL $PPID")`);
+    const { verdicts } = await run(build, { launcher: ["sh", "-c", 'TASK=1 "$@"; TASK=2 "$@"', "sh"] });
+    expect(verdicts).toMatchObject({ a: { state: "passed" }, b: { state: "errored" } });
   });
 
   it.each([

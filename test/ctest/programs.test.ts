@@ -99,6 +99,8 @@ describeWith("GoogleTest and Catch2 programs", frameworkNeeds, () => {
       "Device.Selects": noGpu(/hipSetDevice returned/),
       whole: verdict("failed", /a case that asked for none failed/),
       skips: verdict("skipped", /skipped itself/),
+      briefSkips: verdict("skipped", /no test case/),
+      gated: verdict("skipped", /no test case/),
       misspelt: verdict("skipped", /no test case/),
       catch: verdict("failed", /failure status/),
     });

@@ -96,6 +96,11 @@ for (const [name, cmake] of Object.entries({ cmake: systemCMake, "CMake 4 (ROCM_
       expect(output.long).toEqual(Array.from({ length: 50000 }, (_, index) => `${index + 1}`));
     });
 
+    it("sees that a GPU was missing in the middle of a very long output", async () => {
+      const build = await project(`shell(long "seq 15000 && echo hipErrorNoDevice && seq 20000")`);
+      expect((await run(build, { gpus: [] })).verdicts.long).toMatchObject({ state: "skipped", lacksGpu: true });
+    });
+
     it("applies the default time limit", async () => {
       const { verdicts } = await run(await project(`shell(hang "exec sleep 600")`), { timeout: 1 });
       expect(verdicts.hang).toEqual(verdict("failed", "Timed out"));

@@ -63,6 +63,17 @@ describe("where there may be a GPU", () => {
     expect(verdictOn("passed", "hipErrorInvalidDevice", { gpuAbsent, willFail: true }).state).toBe("passed");
   });
 
+  it.each([
+    ["no ROCm-capable device is detected, so there is nothing to do", "No GPU"],
+    ["launch: no kernel image is available for execution on the device", "could not start"],
+    ["./solver: error while loading shared libraries: librocblas.so.4", "could not start"],
+  ])("a test that prints %j and exits with success has not passed", (output, reason) => {
+    expect(verdictOn("passed", output, { gpuAbsent })).toMatchObject({
+      state: "skipped",
+      reason: expect.stringContaining(reason),
+    });
+  });
+
   it("a runtime that finds none gets a remedy", () => {
     expect(verdictOn("failed", "hipErrorNoDevice", { gpuAbsent }).reason).toContain("render group");
   });
@@ -75,6 +86,24 @@ describe("where there may be a GPU", () => {
   ])("a WILL_FAIL test does not pass on %j", (output, state) => {
     expect(verdictOn("passed", output, { gpuAbsent, willFail: true }).state).toBe(state);
   });
+});
+
+it.each([
+  ["[  PASSED  ] 0 tests.\n[  SKIPPED ] 1 test.", "skipped"],
+  ["a.cpp:6: Skipped\n[  PASSED  ] 10 tests.\n[  SKIPPED ] 1 test.", "passed"],
+  ["test cases: 2 | 2 skipped", "skipped"],
+  ["test cases: 3 | 1 passed | 2 skipped", "passed"],
+  ["[doctest] test cases: 0 | 0 passed | 0 failed | 4 skipped", "skipped"],
+  ["[doctest] test cases: 10 | 10 passed | 0 failed | 4 skipped", "passed"],
+  ["====== 3 skipped, 1 warning in 0.02s ======", "skipped"],
+  ["3 skipped in 0.02s", "skipped"],
+  ["====== 1 passed, 3 skipped in 0.02s ======", "passed"],
+  ["Ran 2 tests in 0.000s\n\nOK (skipped=2)", "skipped"],
+  ["Ran 0 tests in 0.000s\n\nOK (skipped=1)", "skipped"],
+  ["Ran 3 tests in 0.000s\n\nOK (skipped=2)", "passed"],
+  ["Ran 1 test in 0.000s\n\nOK", "passed"],
+])("a program that ends with %j and success is %s", (output, state) => {
+  expect(verdictOn("passed", output, { gpuAbsent: false }).state).toBe(state);
 });
 
 it.each([

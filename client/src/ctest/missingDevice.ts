@@ -4,6 +4,9 @@
  */
 export const callLogVariables = { AMD_LOG_LEVEL: "3", AMD_LOG_MASK: "1" };
 
+/** It would take that log out of the tests' output. */
+export const logFileVariable = "AMD_LOG_LEVEL_FILE";
+
 // Level, file, line, time and, in some releases, the thread. It may follow text that was left without a newline.
 const callLogEntry = /:\d:[^:]{0,80}:\d+ *: \d+d? us: (?:[\d :]*\[[^\]]*\])? *(.*)$/s;
 const refusedCall = /^(\w+): Returned (hipErrorNoDevice|hipErrorInvalidDevice)\b/;

@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from "node:util";
 import type { TestedBuild } from "./ctest";
 import { findFailures, type Failure } from "./failures";
 import type { Test } from "./listing";
-import { separateCallLog } from "./missingDevice";
+import { findMissingDevice, separateCallLog } from "./missingDevice";
 import type { Report, TranscriptListener } from "./transcript";
-import { judge, type Verdict } from "./verdict";
+import { judge, type Evidence, type Verdict } from "./verdict";
 
 export interface Result {
   test: Test;
@@ -29,7 +29,10 @@ const keptLines = 10_000;
 /** Turns what CTest reports into results. */
 export class Results implements TranscriptListener {
   readonly all = new Map<Test, Result>();
-  private readonly running = new Map<number, { test: Test; lines: string[]; logged: boolean }>();
+  /** How many CTests have started. A launcher that starts several tasks runs one in each. */
+  sessions = 0;
+  private readonly reports = new Map<Test, number>();
+  private readonly running = new Map<number, Pick<Evidence, "test" | "lines" | "omittedSign" | "logged">>();
 
   constructor(
     private readonly build: TestedBuild,
@@ -59,20 +62,24 @@ export class Results implements TranscriptListener {
     }
     running.logged ||= own !== plain;
     if (refusal && lines.at(-1) !== refusal) lines.push(refusal);
-    if (lines.length > 3 * keptLines) lines.splice(keptLines, keptLines);
+    if (lines.length > 3 * keptLines) {
+      const omitted = lines.splice(keptLines, keptLines);
+      running.omittedSign ??= findMissingDevice(omitted, this.gpuAbsent);
+    }
   }
 
   ended(number: number, report: Report): void {
     const running = this.running.get(number);
     if (!running) return;
-    const { test, lines, logged } = running;
-    // A launcher that starts several tasks runs CTest in each, and a pass in one must not hide a failure in another.
+    const { test, lines } = running;
+    this.reports.set(test, (this.reports.get(test) ?? 0) + 1);
+    // A pass in one session must not hide a failure in another.
     if ((this.all.get(test)?.verdict.state ?? "passed") !== "passed") return;
 
     const prerequisites = test.depends.flatMap((name) =>
       [...this.all.values()].filter((result) => result.test.name === name).map(({ verdict }) => verdict),
     );
-    const verdict = judge({ test, report, lines, logged, gpuAbsent: this.gpuAbsent, prerequisites });
+    const verdict = judge({ ...running, report, gpuAbsent: this.gpuAbsent, prerequisites });
     const { buildDirectory, sourceDirectory } = this.build;
     const directories = [test.workingDirectory ?? buildDirectory, buildDirectory, sourceDirectory];
     const failures = verdict.state === "failed" ? findFailures(lines, directories) : [];
@@ -85,9 +92,15 @@ export class Results implements TranscriptListener {
     });
   }
 
-  /** Gives `verdict` to each of `tests` that CTest did not report on. */
+  /** A pass is final only when every session has reported it. */
+  isFinal(test: Test): boolean {
+    const state = this.all.get(test)?.verdict.state;
+    return state === "passed" ? (this.reports.get(test) ?? 0) >= this.sessions : state !== undefined;
+  }
+
+  /** Gives `verdict` to each of `tests` that has no final result. */
   settle(tests: Test[], verdict: Verdict): void {
-    for (const test of tests) if (!this.all.has(test)) this.record({ test, verdict, failures: [], lastLines: [] });
+    for (const test of tests) if (!this.isFinal(test)) this.record({ test, verdict, failures: [], lastLines: [] });
   }
 
   private record(result: Result): void {

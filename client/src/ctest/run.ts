@@ -2,8 +2,9 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { MachineGpu } from "../../../server/src/protocol";
 import { ctestCommand, type TestedBuild } from "./ctest";
+import { deniedNote } from "./deviceAccess";
 import type { Test } from "./listing";
-import { callLogVariables } from "./missingDevice";
+import { callLogVariables, logFileVariable } from "./missingDevice";
 import { describeResources, listsGpuTwice } from "./resources";
 import { Results, type Result, type ResultListener } from "./results";
 import { runSession } from "./session";
@@ -51,12 +52,16 @@ export async function runTests(request: RunRequest, listener: RunListener): Prom
       command: await prepareCommand(request, scratch, (note) => listener.printed(note)),
       launcher,
       cwd: build.buildDirectory,
-      environment: results.gpuAbsent ? { ...build.environment, ...callLogVariables } : build.environment,
+      environment: results.gpuAbsent
+        ? { ...build.environment, ...callLogVariables, [logFileVariable]: undefined }
+        : build.environment,
       signal,
       onQueued: (job) => listener.jobQueued(job),
-      onStarted: (host, gpuAbsent) => {
-        results.gpuAbsent ||= gpuAbsent;
+      onStarted: (host, access) => {
+        results.sessions++;
+        results.gpuAbsent ||= access !== "possible";
         if (launcher.length > 0) listener.jobStarted(host);
+        if (access === "denied") listener.printed(deniedNote);
       },
       onCTestLine: (line) => transcript.read(line),
       onLauncherLine: (line) => listener.printed(line),
@@ -66,7 +71,7 @@ export async function runTests(request: RunRequest, listener: RunListener): Prom
   }
 
   if (signal.aborted) results.settle(selected, { state: "skipped", reason: "Cancelled." });
-  if (selected.every((test) => results.all.has(test))) return { results: [...results.all.values()] };
+  if (selected.every((test) => results.isFinal(test))) return { results: [...results.all.values()] };
   const problem = [ending ?? "CTest did not report on every test.", ...transcript.remarks.slice(-10)].join("\n");
   results.settle(selected, { state: "errored", reason: problem });
   return { results: [...results.all.values()], problem };

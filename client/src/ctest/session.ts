@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { runProcess, type Environment } from "../build";
-import { callLogVariables } from "./missingDevice";
+import { deviceAccessScript, type DeviceAccess } from "./deviceAccess";
+import { callLogVariables, logFileVariable } from "./missingDevice";
 
 export interface SessionOptions {
   /** CTest's command line. */
@@ -11,8 +12,8 @@ export interface SessionOptions {
   environment: Environment;
   signal: AbortSignal;
   onQueued(job: string): void;
-  /** CTest is about to start; `gpuAbsent` is true where no AMD GPU can be reached. */
-  onStarted(host: string, gpuAbsent: boolean): void;
+  /** CTest is about to start. */
+  onStarted(host: string, access: DeviceAccess): void;
   onCTestLine(line: string): void;
   onLauncherLine(line: string): void;
 }
@@ -22,13 +23,13 @@ const logCalls = Object.entries(callLogVariables).map(([name, value]) => `${name
 
 /**
  * Runs where the tests will, so that the start of the job is seen under any launcher. It joins CTest's two streams,
- * which keeps them in order and leaves standard error to the launcher. WSL has /dev/dxg in place of /dev/kfd.
- * Under salloc it is in a job but is no task of it, and the tests go on to nodes that it cannot see.
+ * which keeps them in order and leaves standard error to the launcher.
  */
 const script = [
-  `if [ -e /dev/kfd ] || [ -e /dev/dxg ] || [ "\${SLURM_JOB_ID:+job}$SLURM_PROCID" = job ]`,
-  `then gpu=maybe; else gpu=no; export ${logCalls.join(" ")}; fi`,
-  `echo "${greeting} $gpu $(uname -n)"`,
+  deviceAccessScript(),
+  `[ $access = possible ] || export ${logCalls.join(" ")}`,
+  `[ $access = possible ] || unset ${logFileVariable}`,
+  `echo "${greeting} $access $(uname -n)"`,
   `exec "$@" 2>&1`,
 ].join("; ");
 
@@ -44,9 +45,9 @@ export async function runSession(options: SessionOptions): Promise<string | unde
 
   const onLine = (line: string, stream: "stdout" | "stderr") => {
     if (line.startsWith(greeting)) {
-      const [gpu, host = ""] = line.slice(greeting.length + 1).split(" ");
+      const [access, host = ""] = line.slice(greeting.length + 1).split(" ");
       started = true;
-      options.onStarted(host, gpu === "no");
+      options.onStarted(host, access as DeviceAccess);
     } else if (started && stream === "stdout") {
       options.onCTestLine(line);
     } else {

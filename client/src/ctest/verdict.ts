@@ -1,4 +1,5 @@
 import { explain } from "../build";
+import { ranNoCase } from "./emptyRuns";
 import { googleTestCases, type GoogleTestCase } from "./googleTest";
 import type { Test } from "./listing";
 import { findMissingDevice } from "./missingDevice";
@@ -16,6 +17,8 @@ export interface Evidence {
   report: Report;
   /** The test's output without colours, with the HIP calls that were refused among it. */
   lines: string[];
+  /** A line about a missing GPU from the middle of an output that was too long to keep. */
+  omittedSign?: string;
   /** Whether the runtime's log, which we turned on, was in the output that CTest matched its patterns against. */
   logged: boolean;
   /** Whether the test is known to have had no GPU. */
@@ -41,8 +44,6 @@ const crashes: Record<string, string> = {
 const obstacles =
   /hipErrorNoBinaryForGpu|hipErrorInvalidDeviceFunction|no kernel image is available|invalid device function|TensileLibrary.*for GPU arch|error while loading shared libraries/;
 
-const ranNothing = /\] 0 tests from 0 test (suites|cases) ran|^No tests ran$|^No test cases matched/;
-
 const lacksGpu = (reason: string): Verdict => ({ state: "skipped", reason, lacksGpu: true });
 
 /** CTest judges by exit status and patterns alone. This also asks whether the test really ran. */
@@ -65,22 +66,23 @@ export function judge(evidence: Evidence): Verdict {
 }
 
 function judgePass(evidence: Evidence): Verdict {
-  const { lines, gpuAbsent } = evidence;
+  const { lines, omittedSign, gpuAbsent } = evidence;
   const cases = googleTestCases(lines);
   if (cases.length > 0 && cases.every(({ outcome }) => outcome === "SKIPPED")) return skippedItself(evidence);
-  if (cases.length === 0 && lines.some((line) => ranNothing.test(line))) {
-    return { state: "skipped", reason: "The program ran no test case." };
-  }
   // A suite's main() may look for a GPU that its host cases never use.
   const inCases = cases.length > 0 ? cases.flatMap((each) => each.lines) : lines;
-  const sign = gpuAbsent && findMissingDevice(inCases, gpuAbsent);
-  return sign
-    ? lacksGpu(`No GPU: it exited with success, but its GPU code did not run (${sign}).`)
+  const sign = findMissingDevice(inCases, gpuAbsent) ?? omittedSign;
+  if (sign) return lacksGpu(`No GPU: it exited with success, but its GPU code did not run (${sign}).`);
+  if (cases.length === 0 && ranNoCase(lines)) return { state: "skipped", reason: "The program ran no test case." };
+  // Not an error, since a test may print such a message on purpose.
+  const obstacle = findObstacle(inCases);
+  return obstacle
+    ? { state: "skipped", reason: `It exited with success, but some of its code could not start. ${obstacle}` }
     : { state: "passed" };
 }
 
-function judgeExpectedFailure({ test, lines, gpuAbsent }: Evidence): Verdict {
-  const sign = findMissingDevice(lines, gpuAbsent);
+function judgeExpectedFailure({ test, lines, omittedSign, gpuAbsent }: Evidence): Verdict {
+  const sign = findMissingDevice(lines, gpuAbsent) ?? omittedSign;
   if (sign) return lacksGpu(`No GPU: it is expected to fail, but it failed for lack of a device (${sign}).`);
   const obstacle = findObstacle(lines);
   if (obstacle) return { state: "errored", reason: obstacle };
@@ -128,7 +130,10 @@ function skippedItself({ lines, gpuAbsent }: Evidence): Verdict {
 
 function judgeNotRun({ test, report: { detail }, gpuAbsent, prerequisites }: Evidence): Verdict {
   const program = /^Unable to find executable: (.*)$/m.exec(detail)?.[1];
-  if (program) return { state: "errored", reason: `The test's program does not exist: ${program}` };
+  if (program) {
+    const remedy = "If the default build leaves it out, name its CMake target in rocm.buildArgs: --target all NAME.";
+    return { state: "errored", reason: `The test's program does not exist: ${program}\n${remedy}` };
+  }
 
   const resource = /Test requested resources of type '(\w+)'/.exec(detail)?.[1];
   if (resource && isGpuResource(resource)) {
