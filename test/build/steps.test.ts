@@ -94,6 +94,25 @@ describeWith("build steps", toolchainNeeds, () => {
     await expect(planFor(folder, { configurePreset: "deb" })).rejects.toThrow(/"deb" cannot be used.*"dev"/);
   });
 
+  it("takes a preset's generator, through includes and inheritance, unless the arguments name one", async () => {
+    const file = (configurePresets, ...include) => JSON.stringify({ version: 4, include, configurePresets });
+    const folder = temporaryFolder({
+      ...scriptProject(),
+      "CMakeUserPresets.json": file([{ name: "mine", inherits: ["plain", "make", "multi"] }]),
+      "CMakePresets.json": `\ufeff${file([{ name: "plain" }], "presets/generators.json")}`,
+      "presets/generators.json": file([
+        { name: "make", generator: "Unix Makefiles" },
+        { name: "multi", generator: "Ninja Multi-Config" },
+      ]),
+    });
+    const generator = async (configurePreset, configureArgs = []) =>
+      (await planFor(folder, { configurePreset, configureArgs })).generator;
+    expect(await generator("mine")).toBe("Unix Makefiles");
+    expect(await generator("multi")).toBe("Ninja Multi-Config");
+    expect(await generator("plain")).toBe("Ninja");
+    expect(await generator("mine", ["-GNinja"])).toBe("Ninja");
+  });
+
   it("lets a project find the LLVM tools of the install's compiler", async () => {
     const folder = temporaryFolder(scriptProject("find_program(BUNDLER clang-offload-bundler REQUIRED)"));
     expect((await run(configure, await planFor(folder))).status).toBe("succeeded");

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { build, configure } from "../../client/src/build";
+import { verifyInstall } from "../../client/src/build/verify/install";
 import { temporaryFolder, writeFiles } from "../support/folders";
 import { describeWith } from "../support/needs";
 import {
@@ -27,6 +28,7 @@ const otherRocm = () =>
   temporaryFolder({
     "bin/hipconfig": "",
     "lib/libamdhip64.so": "",
+    "include/hip/hip_version.h": "",
     "lib/cmake/hip/hip-config.cmake": "",
     "lib/cmake/hip/hip-config-version.cmake":
       "set(PACKAGE_VERSION 4.5.0)\nif(NOT PACKAGE_FIND_VERSION OR PACKAGE_FIND_VERSION_MAJOR EQUAL 4)\nset(PACKAGE_VERSION_COMPATIBLE TRUE)\nendif()\n",
@@ -106,6 +108,42 @@ describeWith("wrong builds", toolchainNeeds, () => {
     expect(outcome.status).toBe("wrong");
     expect(outcome.summary).toContain(`takes the package hip from ${other}/lib/cmake/hip, not from ROCm`);
     expect(outcome.terminal).not.toContain("--build");
+  });
+
+  it("stops before building where fixed paths lead to another install's headers or libraries", async () => {
+    const other = otherRocm();
+    const folder = temporaryFolder(
+      languageProject(
+        `include_directories(${other}/include)`,
+        `add_compile_options(--rocm-path=${other})`,
+        `link_directories(${other}/lib)`,
+        "link_libraries(amdhip64)",
+      ),
+    );
+    const plan = await planFor(folder);
+    const { status, problems } = await run(build, plan);
+    expect([status, ...problems.map(({ message }) => message.replace(/, not from.*/, ""))]).toEqual([
+      "wrong",
+      `The build takes its --rocm-path from ${other}`,
+      `The build takes the headers of HIP from ${other}/include`,
+      `The build takes the library amdhip64 from ${other}/lib/libamdhip64.so`,
+    ]);
+
+    writeFiles(folder, languageProject(`link_directories(${other}/lib)`, "include_directories(/no/rocm/include)"));
+    expect(await run(configure, plan)).toMatchObject({ status: "succeeded", problems: [] });
+  });
+
+  it("reports the system's HIP headers where they hide those of the selected install", async () => {
+    const root = temporaryFolder({ "include/hip/hip_version.h": "" });
+    const configured = (args) => ({
+      ...{ inputs: [], links: [] },
+      gpuCompiles: [{ args, implicitIncludes: ["/usr/include", join(root, "include")] }],
+    });
+    const plan = { ...(await planFor(temporaryFolder(scriptProject()))), install: { ...debian, root } };
+    expect(await verifyInstall(plan, configured(["-I", join(root, "include")]), [])).toMatchObject([
+      { severity: "error", message: expect.stringMatching(/headers of HIP from \/usr\/include.*-isystem/) },
+    ]);
+    expect(await verifyInstall(plan, configured(["-isystem", join(root, "include")]), [])).toEqual([]);
   });
 
   it("reports a sub-build that found another install", async () => {

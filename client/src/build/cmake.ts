@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import which from "which";
 import { realPath } from "./paths";
+import { presetGenerator } from "./presetGenerator";
 import { captureProcess } from "./process";
 import { Refusal, type Environment } from "./request";
 
@@ -16,6 +17,7 @@ export interface CMake {
 export interface Definitions {
   variables: Record<string, string>;
   environment: Record<string, string>;
+  generator?: string;
 }
 
 export const resolveSetting = (folder: string, path: string): string =>
@@ -69,7 +71,11 @@ export async function readPreset(
     Object.fromEntries(
       [...text.matchAll(/^ {2}([^\s:=]+)(?::\w+)?="(.*?)"$/gms)].map(([, key, value]) => [key, value]),
     );
-  return { variables: read(variables), environment: read(presetEnvironment) };
+  return {
+    variables: read(variables),
+    environment: read(presetEnvironment),
+    generator: await presetGenerator(name, folder, environment),
+  };
 }
 
 /** Sorts the user's configure arguments into cache variables, the generator and the rest. */

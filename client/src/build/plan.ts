@@ -78,7 +78,8 @@ export async function planBuild(request: BuildRequest): Promise<BuildPlan> {
     rocmPackages: request.rocmPackages,
     targets,
     buildType,
-    generator: user.generator ?? environment.CMAKE_GENERATOR ?? (hasNinja ? "Ninja" : "Unix Makefiles"),
+    generator:
+      user.generator ?? preset.generator ?? environment.CMAKE_GENERATOR ?? (hasNinja ? "Ninja" : "Unix Makefiles"),
     basePreset: settings.configurePreset || undefined,
     cacheVariables: {
       CMAKE_EXPORT_COMPILE_COMMANDS: "ON",

@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { split } from "shlex";
 import * as z from "zod";
 
 const CLIENT = "client-rocm-authoring";
@@ -14,23 +15,40 @@ const index = z.object({
 });
 const codemodel = z.object({ configurations: z.array(z.object({ name: z.string(), targets: z.array(reference) })) });
 const cmakeFiles = z.object({ inputs: z.array(z.object({ path: z.string() })) });
+const compiler = z.object({
+  path: z.string().optional(),
+  implicit: z.object({ includeDirectories: z.array(z.string()).optional() }).optional(),
+});
 const toolchains = z.object({
-  toolchains: z.array(z.object({ language: z.string(), compiler: z.object({ path: z.string().optional() }) })),
+  toolchains: z.array(z.object({ language: z.string(), compiler })),
+});
+const compileGroup = z.object({
+  language: z.string(),
+  compileCommandFragments: fragments,
+  includes: z.array(z.object({ path: z.string(), isSystem: z.boolean().optional() })).default([]),
 });
 const target = z.object({
   name: z.string(),
   artifacts: z.array(z.object({ path: z.string() })).default([]),
   link: z.object({ commandFragments: fragments }).optional(),
-  compileGroups: z.array(z.object({ language: z.string(), compileCommandFragments: fragments })).default([]),
+  compileGroups: z.array(compileGroup).default([]),
 });
+
+/** One way in which sources are compiled as HIP. */
+export interface GpuCompile {
+  compiler?: string;
+  args: string[];
+  /** The directories that the compiler searches by itself, where they are known. */
+  implicitIncludes: string[];
+}
 
 /** What CMake says of a configured directory. */
 export interface Configured {
   /** The CMake files that were read. */
   inputs: string[];
-  /** The compiler of each language that some source is compiled as HIP in. */
-  gpuCompilers: string[];
-  linkFragments: string[];
+  gpuCompiles: GpuCompile[];
+  /** The arguments of each link. */
+  links: string[][];
   artifacts: string[];
   cmakeTargets: string[];
 }
@@ -56,21 +74,40 @@ export async function readFileApi(directory: string, buildType: string): Promise
   const targets = [];
   for (const file of configuration?.targets ?? []) targets.push(await read(target, file));
 
-  const gpuLanguages = targets
+  const compilers = (await read(toolchains, reply["toolchains-v1"])).toolchains;
+  const gpuCompiles = targets
     .flatMap(({ compileGroups }) => compileGroups)
-    .filter(
-      (group) =>
-        group.language === "HIP" ||
-        group.compileCommandFragments.some(({ fragment }) => /-x ?hip\b|--offload-arch/.test(fragment)),
-    )
-    .map(({ language }) => language);
+    .flatMap(
+      (group) => gpuCompile(group, compilers.find(({ language }) => language === group.language)?.compiler) ?? [],
+    );
   return {
     inputs: (await read(cmakeFiles, reply["cmakeFiles-v1"])).inputs.map(({ path }) => path),
-    gpuCompilers: (await read(toolchains, reply["toolchains-v1"])).toolchains
-      .filter(({ language }) => gpuLanguages.includes(language))
-      .flatMap(({ compiler }) => compiler.path ?? []),
+    gpuCompiles,
     cmakeTargets: targets.map(({ name }) => name),
-    linkFragments: targets.flatMap(({ link }) => link?.commandFragments ?? []).map(({ fragment }) => fragment),
+    links: targets.map(({ link }) => argumentsOf(link?.commandFragments ?? [])),
     artifacts: targets.flatMap(({ artifacts }) => artifacts).map(({ path }) => resolve(directory, path)),
   };
+}
+
+function gpuCompile(group: z.infer<typeof compileGroup>, tool?: z.infer<typeof compiler>): GpuCompile | undefined {
+  const isHipLanguage = group.language === "HIP";
+  const flags = argumentsOf(group.compileCommandFragments);
+  if (!isHipLanguage && !/-x ?hip\b|--offload-arch/.test(flags.join(" "))) return undefined;
+  return {
+    compiler: tool?.path,
+    args: [...group.includes.flatMap(({ path, isSystem }) => [isSystem ? "-isystem" : "-I", path]), ...flags],
+    // For C++, CMake has asked the compiler without -x hip.
+    implicitIncludes: (isHipLanguage && tool?.implicit?.includeDirectories) || [],
+  };
+}
+
+/** Fragments are written for a shell. One with an unclosed quote fails the build, which is reported then. */
+function argumentsOf(commandFragments: z.infer<typeof fragments>): string[] {
+  return commandFragments.flatMap(({ fragment }) => {
+    try {
+      return split(fragment);
+    } catch {
+      return [];
+    }
+  });
 }

@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, isAbsolute, relative } from "node:path";
+import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { belongsTo, isInside, realPath } from "../paths";
 import type { BuildPlan } from "../plan";
 import type { Problem } from "../problems";
 import { installName } from "../request";
 import { readCache } from "./cache";
-import type { Configured } from "./fileApi";
+import type { Configured, GpuCompile } from "./fileApi";
+import { hipHeaders, namedInstalls, withLibrariesFound } from "./searchPaths";
 
 /** Something of ROCm that a build uses, and where it was found. */
 interface Use {
-  kind: "package" | "library" | "compiler";
+  kind: "package" | "library" | "compiler" | "headers" | "option";
   name: string;
   path: string;
 }
@@ -18,9 +19,9 @@ interface Use {
 const buildTools = /^(ROCM|ROCmCMakeBuildTools)$/;
 
 /** With another of these, it is a build with another ROCm. */
-const hipItself = /^(hip|hip-lang|amdhip64)$/;
+const hipItself = /^(hip|hip-lang|amdhip64|HIP|--rocm-path|--hip-path)$/;
 
-/** Reports each ROCm package, library and compiler that the build or a sub-build took from elsewhere. */
+/** Reports each ROCm package, library, header directory and compiler that the build or a sub-build took from elsewhere. */
 export async function verifyInstall(plan: BuildPlan, configured: Configured, subBuilds: string[]): Promise<Problem[]> {
   const uses = [...fileApiUses(plan, configured), ...cacheUses(plan, await readCache(plan.buildDirectory))];
   const problems = report(plan, uses, "The build");
@@ -45,14 +46,22 @@ function libraryUse({ rocmPackages }: BuildPlan, path: string): Use[] {
   return name && (name === "amdhip64" || rocmPackages.includes(name)) ? [{ kind: "library", name, path }] : [];
 }
 
-function fileApiUses(plan: BuildPlan, { inputs, gpuCompilers, linkFragments }: Configured): Use[] {
+function compileUses({ compiler, args, implicitIncludes }: GpuCompile): Use[] {
+  const uses = namedInstalls(args).map(({ option, path }): Use => ({ kind: "option", name: option, path }));
+  const headers = hipHeaders(args, implicitIncludes);
+  if (headers) uses.push({ kind: "headers", name: "HIP", path: headers });
+  if (compiler) uses.push(compilerUse(compiler));
+  return uses;
+}
+
+function fileApiUses(plan: BuildPlan, { inputs, gpuCompiles, links }: Configured): Use[] {
   const standIn = plan.cacheVariables.CMAKE_HIP_COMPILER_ROCM_ROOT ?? plan.install.root;
   return [
     ...inputs
       .filter((path) => standIn === plan.install.root || !isInside(standIn, path))
       .flatMap((path) => packageUse(plan, /^(.+)(-config|Config)\.cmake$/.exec(basename(path))?.[1], dirname(path))),
-    ...gpuCompilers.map(compilerUse),
-    ...linkFragments.flatMap((fragment) => libraryUse(plan, fragment.replace(/^"|"$/g, ""))),
+    ...gpuCompiles.flatMap(compileUses),
+    ...links.flatMap(withLibrariesFound).flatMap((arg) => libraryUse(plan, arg)),
   ];
 }
 
@@ -84,12 +93,26 @@ function report(plan: BuildPlan, uses: Use[], subject: string): Problem[] {
   const foreign = new Map(uses.filter((use) => isForeign(plan, use)).map((use) => [`${use.kind} ${use.name}`, use]));
   return [...foreign.values()].map((use) => {
     const { kind, name, path } = use;
-    const fact = `${subject} takes the ${kind} ${name} from ${path}, not from ${installName(install)} at ${install.root}.`;
+    const what = {
+      package: "the package",
+      library: "the library",
+      compiler: "the compiler",
+      headers: "the headers of",
+      option: "its",
+    };
+    const fact = `${subject} takes ${what[kind]} ${name} from ${path}, not from ${installName(install)} at ${install.root}.`;
     if (isDeliberate(plan, use)) return { severity: "warning", message: `${fact} Your settings ask for that.` };
-    const remedy =
-      kind === "package" && !install.cmakePackages[name]
-        ? `That install has no ${name}: add it, or select another install.`
-        : "Look for a fixed path, or a version request that the selected install does not meet.";
-    return { severity: buildTools.test(name) ? "warning" : "error", message: `${fact} ${remedy}` };
+    return { severity: buildTools.test(name) ? "warning" : "error", message: `${fact} ${remedyFor(plan, use)}` };
   });
+}
+
+function remedyFor({ install }: BuildPlan, { kind, name, path }: Use): string {
+  if (kind === "package" && !install.cmakePackages[name]) {
+    return `That install has no ${name}: add it, or select another install.`;
+  }
+  if (kind === "headers" && path === "/usr/include") {
+    const argument = `-DCMAKE_HIP_FLAGS=-isystem ${join(install.root, "include")}`;
+    return `The compiler looks there first. Remove the system's HIP headers, or add "${argument}" to rocm.configureArgs.`;
+  }
+  return "Look for a fixed path, or a version request that the selected install does not meet.";
 }
