@@ -36,6 +36,19 @@ it("colours CMake, with or without ROCm", async () => {
   ]);
 });
 
+it("sets ROCm's words apart, except in comments and file names", async () => {
+  const text = 'f(gfx90a:xnack+ "gfx942;gfx924" gfx906.co hip::device my::lib) # gfx908';
+  expect(await tokensOf({ "CMakeLists.txt": text })).toEqual([
+    "function f",
+    "enumMember gfx90a:xnack+",
+    'string "',
+    "enumMember gfx942",
+    'string ;gfx924"',
+    "type hip::device",
+    "comment # gfx908",
+  ]);
+});
+
 it("colours Scheme", async () => {
   expect(await tokensOf({ "a.scm": `(define a (list #:b #t #\\" #~"c;d" '(e))) ; f` })).toEqual([
     "keyword define",

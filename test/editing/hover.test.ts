@@ -24,6 +24,11 @@ it("gives a target's products, family, wavefront size, features and releases", a
   expect(text).not.toContain("chosen install");
 });
 
+it("does not let the end of its knowledge look like the end of support", async () => {
+  expect(await hover("set(GPU_TARGETS gfx9‸42)")).toContain("not known for later releases");
+  expect(await hover("set(GPU_TARGETS gfx9‸06)")).not.toContain("not known for later releases");
+});
+
 it("says whether the chosen install builds a target", async () => {
   const settings = { installPath: temporaryFolder(installFiles()) };
   expect(await hover("set(GPU_TARGETS gfx9‸42)", { settings })).toMatch(/chosen install .* builds it/);

@@ -44,7 +44,17 @@ export type Renderer<Intent extends Remedy["intent"]> = (
   remedy: Extract<Remedy, { intent: Intent }>,
 ) => Renderings;
 
-export const tokenTypes = ["comment", "string", "keyword", "function", "variable", "property", "number"] as const;
+export const tokenTypes = [
+  "comment",
+  "string",
+  "keyword",
+  "function",
+  "variable",
+  "property",
+  "number",
+  "enumMember",
+  "type",
+] as const;
 
 export interface Token {
   type: (typeof tokenTypes)[number];

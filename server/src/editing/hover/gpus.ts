@@ -41,9 +41,19 @@ export function hardwareOf(gpu: Gpu): string[] {
   return [...new Set((gpu.members ?? [gpu.name]).flatMap((name) => findGpu(name)?.family ?? []))];
 }
 
+function describeSupport(gpu: Gpu): string {
+  const isListed = ({ supportedGpus, preview }: (typeof series)[number]) => !!supportedGpus && !preview;
+  const versions = amdSupportedSeries(gpu);
+  const supported = ranges(versions, isListed);
+  if (!supported) return "no release in the catalog";
+  // A range that merely ends with the catalog's lists would read as the end of support.
+  const lastListed = series.findLast(isListed);
+  const isOpen = lastListed !== series.at(-1) && versions.some((version) => version === lastListed?.version);
+  return `ROCm ${supported}${isOpen ? "; not known for later releases" : ""}`;
+}
+
 export function describeGpu(gpu: Gpu, install?: Install): string {
   const built = ranges(buildableSeries(gpu), ({ preview }) => !preview);
-  const supported = ranges(amdSupportedSeries(gpu), ({ supportedGpus, preview }) => !!supportedGpus && !preview);
   const [wavefront, ...otherSizes] = gpu.wavefrontSizes;
   return paragraphs(
     `**${gpu.name}**: ${hardwareOf(gpu).join(", ")}`,
@@ -55,7 +65,7 @@ export function describeGpu(gpu: Gpu, install?: Install): string {
       Features: gpu.features && !gpu.unverified.includes("features") ? codeList(gpu.features) || "none" : "",
       "Built by": built ? `ROCm ${built}` : "no ROCm release in the catalog",
       "Replaced by": gpu.replacement && code(gpu.replacement),
-      "Supported by AMD": gpu.kind !== "processor" ? "" : supported ? `ROCm ${supported}` : "no release in the catalog",
+      "Supported by AMD": gpu.kind === "processor" ? describeSupport(gpu) : "",
     }),
     install && installVerdict(install, gpu),
   );
