@@ -5,8 +5,6 @@ import { log } from "./log";
 import type { Selection } from "./selection";
 import type { Server } from "./server";
 
-const tick = (step: string) => commands.executeCommand("setContext", `rocm.walkthrough.${step}`, true);
-
 /** Ticks the walkthrough's steps by their results, since a command may be dismissed or fail, or never be needed. */
 export function activateWalkthrough(
   context: ExtensionContext,
@@ -14,6 +12,14 @@ export function activateWalkthrough(
   selection: Selection,
   builds: Builds,
 ): void {
+  async function tick(step: string): Promise<void> {
+    await commands.executeCommand("setContext", `rocm.walkthrough.${step}`, true);
+    // VS Code overlooks a context that was set before it loaded its walkthroughs. This command is not part of its
+    // API, and throws at that time too, but only after it has stored the tick.
+    const id = `${context.extension.id}#start#${step}`;
+    await commands.executeCommand("welcome.markStepComplete", id).then(undefined, () => undefined);
+  }
+
   async function tickChoices(): Promise<void> {
     const folder = activeFolder();
     if (!folder || !(await selection.isRocmProject(folder))) return;
@@ -26,6 +32,6 @@ export function activateWalkthrough(
   context.subscriptions.push(
     server.onDidStart(update),
     selection.onDidChange(update),
-    builds.onDidFinish(({ action, outcome }) => action === "build" && outcome.status === "succeeded" && tick("build")),
+    builds.onDidFinish(({ job, outcome }) => job.action === "build" && outcome.status === "succeeded" && tick("build")),
   );
 }

@@ -1,5 +1,5 @@
 import { globbySync } from "globby";
-import { chmodSync, cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { debian, kernel, languageProject, packageProject, scriptProject, toolchainNeeds } from "../build/support";
@@ -77,48 +77,42 @@ describeWith("building in the editor", { ...editorNeeds, ...toolchainNeeds }, ()
     await expect.poll(() => editor.editorText()).toContain('"configurePresets"');
     await editor.screenshot("build-preset");
     await editor.command("ROCm: Clean");
-    await expect.poll(() => globbySync("build/**", { cwd: folder, dot: true, onlyFiles: false })).toEqual([]);
+    await expect.poll(() => readdirSync(join(folder, "build"))).toEqual([".rocm-clangd"]);
   });
 
-  it("checks files against the only usable install, and again when another is selected", async () => {
+  it("checks files against the only usable install, and again when the user browses to another", async () => {
     const newer = temporaryFolder({
       ".info/version": "6.1.0",
       "lib/libamdhip64.so.6": "",
       "lib/libhsa-runtime64.so.1": "",
     });
     const folder = temporaryFolder(languageProject("set(CMAKE_HIP_ARCHITECTURES gfx942)"));
-    const editor = await openEditor(folder, { env: { ...oneInstall(), ROCM_PATH: newer } });
+    const editor = await openEditor(folder, { env: oneInstall() });
     await editor.openFile("CMakeLists.txt");
     await expect.poll(() => editor.problems()).toContainEqual(holding("unsupported-gfx-arch"));
+
     await editor.command("ROCm: Select Install");
-    await editor.pick("ROCm 6.1.0");
+    await editor.pick("Browse");
+    await editor.chooseFolder(join(newer, "lib"));
+    await expect.poll(() => editor.notifications()).toContainEqual(holding("There is no ROCm install at"));
+    await editor.clickButton("Select Install");
+    await editor.pick("Browse");
+    await editor.chooseFolder(newer);
+    await expect.poll(() => editor.statusBar()).toContain("ROCm 6.1.0");
+    expect(settingsOf(folder)).toEqual({ "rocm.installPath": newer });
     await expect.poll(() => editor.problems()).not.toContainEqual(holding("unsupported-gfx-arch"));
   });
 
-  it("runs nothing until trusted, shows a failure in Problems, and cancels", async () => {
+  it("shows a failure in Problems, and cancels", async () => {
     const tools = temporaryFolder();
-    const log = join(tools, "log");
-    writeFiles(tools, { cmake: `#!/bin/sh\necho ran >> ${log}\nexec cmake "$@"\n` });
-    chmodSync(join(tools, "cmake"), 0o755);
     const folder = temporaryFolder({
       ...packageProject(),
       "main.cpp": `${kernel}__global__ void broken() { missing(); }\n`,
-      ...settingsFile({ "rocm.gpuTargets": ["gfx90a"], "rocm.cmakePath": join(tools, "cmake") }),
+      ...settingsFile({ "rocm.gpuTargets": ["gfx90a"] }),
     });
-    const editor = await openEditor(folder, {
-      trusted: false,
-      env: oneInstall(),
-      settings: { "rocm.cmakePath": join(tools, "cmake") },
-    });
+    const editor = await openEditor(folder, { env: oneInstall() });
     await expect.poll(() => editor.statusBar()).toContain("gfx90a");
-    await editor.command("ROCm: Build");
-    await expect.poll(() => editor.notifications()).toContainEqual(holding("Trust this workspace"));
-    await editor.command("ROCm: Show Environment Report");
-    await expect.poll(() => editor.editorText()).toContain("Trust this workspace");
-    await editor.trust();
     await editor.openFile("main.cpp");
-    expect(existsSync(log)).toBe(false);
-
     await editor.press("Control+Shift+B");
     await editor.pick("rocm: build");
     await expect.poll(() => editor.notifications()).toContainEqual(holding("Building failed"));

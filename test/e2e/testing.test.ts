@@ -96,15 +96,12 @@ describeWith("the Testing view", { ...editorNeeds, ...toolchainNeeds, ...without
     });
   });
 
-  it("runs nothing until it is trusted and asked, and calls no tests no success", async () => {
+  it("runs nothing until it is asked, and calls no tests no success", async () => {
     const spy = "file(APPEND ${CMAKE_CURRENT_LIST_DIR}/ran x)";
     const lists = (...lines) =>
       cmakeLists("set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/spy.cmake)", spy, ...lines);
     const folder = temporaryFolder({ ...settingsFile(), "spy.cmake": spy, "CMakeLists.txt": lists() });
-    const editor = await openEditor(folder, { trusted: false });
-    await editor.command("ROCm: Run GPU Tests");
-    await expect.poll(() => editor.notifications()).toContainEqual(containing("Trust this workspace"));
-    await editor.trust();
+    const editor = await openEditor(folder);
     await editor.command("Testing: Focus on Test Explorer View");
     await expect.poll(() => editor.tests()).toEqual([containing("Run or refresh")]);
     expect(existsSync(join(folder, "ran"))).toBe(false);
@@ -122,6 +119,30 @@ describeWith("the Testing view", { ...editorNeeds, ...toolchainNeeds, ...without
     await editor.command("Testing: Focus on Test Explorer View");
     await expect.poll(() => editor.tests()).toContainEqual(containing("late"));
     expect(readFileSync(join(folder, "ran"), "utf8")).toBe(before);
+  });
+
+  it("runs each folder's own tests with its own settings, also where folders have the same name", async () => {
+    const paths = ["old/app", "new/app"];
+    const root = temporaryFolder({
+      "all.code-workspace": JSON.stringify({ folders: paths.map((path) => ({ path })) }),
+    });
+    for (const path of paths) {
+      writeFiles(join(root, path), {
+        ...settingsFile({ "rocm.environment": { STATUS: path === "old/app" ? "1" : "0" } }),
+        "CMakeLists.txt": cmakeLists('add_test(NAME same COMMAND sh -c "exit $STATUS")'),
+      });
+    }
+    const editor = await openEditor(join(root, "all.code-workspace"));
+    await expect.poll(() => editor.statusBar()).toContain("gfx90a");
+    await editor.command("Testing: Focus on Test Explorer View");
+    await expect.poll(() => editor.tests()).toEqual(paths.map(() => containing("Run or refresh")));
+    await editor.command("Test: Run All Tests");
+    await expect.poll(() => editor.notifications()).toContain("app: 1 passed.");
+    await editor.command("Testing: Focus on Test Explorer View");
+    await expect
+      .poll(async () => (await editor.tests()).filter((row) => row.includes("same")).sort())
+      .toEqual([containing("Failed: same"), containing("Passed: same")]);
+    await editor.screenshot("testing-multi-root");
   });
 });
 

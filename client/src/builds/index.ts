@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   EventEmitter,
   ProgressLocation,
@@ -21,7 +22,7 @@ import { TaskTerminal } from "./terminal";
 
 export interface Finished {
   folder: WorkspaceFolder;
-  action: Job["action"];
+  job: Job;
   plan: BuildPlan;
   outcome: Outcome;
 }
@@ -77,7 +78,7 @@ export class Builds {
 
     let result: Finished | undefined;
     const listener = this.onDidFinish((finished) => {
-      if (finished.folder.index === folder.index && finished.action === job.action) result = finished;
+      if (finished.folder.index === folder.index && isDeepStrictEqual(finished.job, job)) result = finished;
     });
     const ended = whenEnded(task);
     const execution = await tasks.executeTask(task);
@@ -137,7 +138,7 @@ export class Builds {
     const ending = endings[outcome.status];
     terminal.write(`\n\x1b[1;${ending.color}m${outcome.summary}\x1b[0m\n`);
     if ("level" in ending) notify(ending.level, inFolder(folder, outcome.summary));
-    this.finished.fire({ folder, action: job.action, plan, outcome });
+    this.finished.fire({ folder, job, plan, outcome });
     return ending.exitCode;
   }
 }

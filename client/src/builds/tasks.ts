@@ -27,9 +27,15 @@ export type TerminalFactory = (folder: WorkspaceFolder, definition: TaskDefiniti
 
 const groups = { configure: undefined, build: TaskGroup.Build, clean: TaskGroup.Clean };
 
+/** Two folders of a workspace may have the same name. */
+function uniqueName({ name, uri }: WorkspaceFolder): string {
+  const namesakes = workspace.workspaceFolders?.filter((other) => other.name === name) ?? [];
+  return namesakes.length > 1 ? uri.fsPath : name;
+}
+
 export function createTask(folder: WorkspaceFolder, job: Job, terminal: TerminalFactory): Task {
   // VS Code tells custom tasks apart by their definitions alone, and would run one folder's in place of another's.
-  const definition = { type: "rocm", ...job, ...(isMultiRoot() && { folder: folder.name }) };
+  const definition = { type: "rocm", ...job, ...(isMultiRoot() && { folder: uniqueName(folder) }) };
   const task = taskFor(folder, definition, job.action, terminal);
   task.group = groups[job.action];
   task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
@@ -37,10 +43,7 @@ export function createTask(folder: WorkspaceFolder, job: Job, terminal: Terminal
 }
 
 function taskFor(scope: WorkspaceFolder, definition: TaskDefinition, name: string, terminal: TerminalFactory): Task {
-  const folder =
-    workspace.workspaceFolders?.find(
-      (candidate) => candidate.name === definition.folder && candidate.name !== scope.name,
-    ) ?? scope;
+  const folder = workspace.workspaceFolders?.find((candidate) => uniqueName(candidate) === definition.folder) ?? scope;
   return new Task(
     definition,
     scope,

@@ -14,9 +14,9 @@ export function activateClangd(context: ExtensionContext, builds: Builds): void 
   /** A question that was closed without an answer comes back in the next window, not after the next build. */
   const asked = new WeakSet<WorkspaceFolder>();
 
-  async function follow({ folder, action, plan }: Finished): Promise<void> {
+  async function follow({ folder, job, plan }: Finished): Promise<void> {
     // A build that failed counts too: that is when IntelliSense is wanted most.
-    if (action === "clean" || !(await isConfigured(plan)) || !(await writeDatabase(plan))) return;
+    if (job.action === "clean" || !(await isConfigured(plan)) || !(await writeDatabase(plan))) return;
     const database = databaseDirectory(plan);
     if (extensions.getExtension(CLANGD_EXTENSION) && !(await namesDatabase(folder.uri.fsPath, database))) {
       await offer(folder, database).catch((error) => showFailure(error, folder));

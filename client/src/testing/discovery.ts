@@ -38,7 +38,7 @@ export class Discovery {
 
   /** Keeps the view up to date with the user's own builds. */
   async follow(finished: Finished, signal: AbortSignal): Promise<void> {
-    if (finished.action !== "build" || !isUsable(finished) || this.awaited.has(finished.folder)) return;
+    if (finished.job.action !== "build" || !isUsable(finished) || this.awaited.has(finished.folder)) return;
     await this.list(finished, signal);
   }
 

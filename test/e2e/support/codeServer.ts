@@ -18,6 +18,8 @@ export function codeServer(home, extensions, args, env = {}) {
       XDG_DATA_HOME: home,
       // Inherited from a terminal of VS Code, it would send the command to that window.
       VSCODE_IPC_HOOK_CLI: undefined,
+      // Otherwise extensions get the environment of a login shell, whose profile may replace PATH.
+      VSCODE_CLI: "1",
       EXTENSIONS_GALLERY: "{}",
       ...env,
       PATH: [bin, env.PATH ?? process.env.PATH].join(delimiter),

@@ -83,6 +83,17 @@ export class Editor {
     await this.quickInput.getByRole("button", { name: "OK", exact: true }).click();
   }
 
+  /** Answers the dialog that asks for a folder, which has an OK button. */
+  async chooseFolder(path) {
+    const ok = this.quickInput.getByRole("button", { name: "OK", exact: true });
+    await this.quickRows.getByText("..", { exact: true }).waitFor();
+    await this.filter(`${path}/`);
+    await retry(async () => {
+      if (await ok.isVisible()) await ok.click(briefly);
+      await ok.waitFor({ state: "hidden", ...briefly });
+    });
+  }
+
   async statusBar() {
     return (await this.page.locator(".statusbar-item:visible").allInnerTexts()).map(tidy).filter(Boolean);
   }
