@@ -124,7 +124,8 @@ target_link_libraries(blur PRIVATE hip::device)
   });
 
   it.each([
-    `add_custom_target(inner COMMAND cmake ⟦-DGPU_TARGETS=\${gpus}→"-DGPU_TARGETS=\${gpus}"⟧ ..)`,
+    `add_custom_target(inner COMMAND cmake ⟦-DGPU_TARGETS=\${gpus}→"-DGPU_TARGETS=\${gpus}"⟧ ..⟦→ VERBATIM⟧)`,
+    `add_custom_target(inner COMMAND cmake "-DGPU_TARGETS=\${gpus}" ..⟦→ VERBATIM⟧)`,
     `ExternalProject_Add(inner ⟦CMAKE_ARGS -DGPU_TARGETS=\${gpus}→CMAKE_CACHE_ARGS "-DGPU_TARGETS:STRING=\${gpus}"⟧)`,
     `ExternalProject_Add(inner
   CMAKE_ARGS⟦ "-DGPU_TARGETS=\${gpus}"→⟧ -DTESTS=OFF

@@ -1,7 +1,7 @@
 import { and } from "../values/guard";
 import type { List } from "../values/lists";
 import { exactSpanOf, HOLE, outline, slice, spanOf } from "../values/strings";
-import { alternatives, type Text } from "../values/text";
+import { alternatives, empty, type Text } from "../values/text";
 import { recordEditedText } from "./editedText";
 import { formsByName, recordFlags, recordTargetFlag } from "./flags";
 import { recordPossibleGpus } from "./gpuLists";
@@ -51,6 +51,8 @@ function recordArgument(recorder: Recorder, word: Text, place: Place, splitBy?: 
 /** A command that the build runs: its program, then its arguments. Those of a program that we do not know mean nothing. */
 export function recordCommand(recorder: Recorder, [first, ...words]: readonly Word[], place: Place): void {
   if (!first) return;
+  if (/(^|\/)perl$/.test(outline(first.value)) && outline(words[0]?.value ?? empty).endsWith(".pl"))
+    return recordCommand(recorder, words, within(place, first.guard));
   for (const { guard, value: program } of alternatives(first.value)) {
     const here = within(place, and(first.guard, guard));
     const name = outline(program).replace(/.*\//s, "");

@@ -1,10 +1,10 @@
 import { and } from "../values/guard";
 import type { List } from "../values/lists";
 import { outline, slice, spanOf } from "../values/strings";
-import { alternatives, isPlain, type Text } from "../values/text";
+import { alternatives, empty, isPlain, type Text } from "../values/text";
 import { recordGpus } from "./gpuLists";
 import type { FlagUse, Splitter } from "./model";
-import { recordPaths } from "./paths";
+import { isInRootDirectory, recordPaths } from "./paths";
 import { within, type Place, type Recorder } from "./recorder";
 import { recordLinked, recordUse } from "./uses";
 
@@ -20,10 +20,16 @@ export function formsByName(word: Text): List {
 }
 
 /** Records the targets of a word such as --offload-arch=..., and says whether it was one. */
-export function recordTargetFlag(recorder: Recorder, word: Text, place: Place, splitBy?: Splitter): boolean {
+export function recordTargetFlag(
+  recorder: Recorder,
+  word: Text,
+  place: Place,
+  splitBy?: Splitter,
+  compilation?: string,
+): boolean {
   const match = targetFlag.exec(outline(word)) ?? sharedTargetFlag.exec(outline(word));
   if (!match?.[1]) return false;
-  const use = { role: "built", consumer: match[1], separators: ",", direct: true, splitBy } as const;
+  const use = { role: "built", consumer: match[1], separators: ",", direct: true, splitBy, compilation } as const;
   recordGpus(recorder, slice(word, match[0].length), use, place);
   return true;
 }
@@ -31,10 +37,15 @@ export function recordTargetFlag(recorder: Recorder, word: Text, place: Place, s
 /** Arguments for a compiler or a linker, one word each. */
 export function recordFlags(recorder: Recorder, words: List, use: FlagUse, place: Place): void {
   const outlines = words.map(({ value }) => outline(value));
-  const searches = (prefix: string) => outlines.filter((word) => word.startsWith(prefix)).length > 1;
+  const compilation = compilationOf(use, recorder, place);
+  // A CMake target gathers its own directories and ROCm's in one list, where only another of ROCm's makes one spare.
+  const standsIn = (index: number) =>
+    recorder.unit.ecosystem !== "cmake" || isInRootDirectory(words[index]?.value ?? empty);
+  const hasCompany = (prefix: string, own: number) =>
+    outlines.some((word, index) => index !== own && word.startsWith(prefix) && standsIn(index));
   words.forEach((word, index) => {
     for (const form of formsByName(word.value)) {
-      recordTargetFlag(recorder, form.value, within(place, and(word.guard, form.guard)));
+      recordTargetFlag(recorder, form.value, within(place, and(word.guard, form.guard)), undefined, compilation);
     }
     for (const { guard, value: text } of alternatives(word.value)) {
       const here = within(place, and(word.guard, guard));
@@ -47,10 +58,18 @@ export function recordFlags(recorder: Recorder, words: List, use: FlagUse, place
       }
       if (flag.startsWith("-l") || /\.(a|so[.\d]*)$/.test(flag)) recordLinked(recorder, text, use.artifact, here);
       const prefix = pathFlag.exec(flag)?.[0];
-      const spare = prefix === "-Wl,-rpath" || (prefix !== undefined && !prefix.startsWith("--") && searches(prefix));
+      const spare =
+        prefix === "-Wl,-rpath" || (prefix !== undefined && !prefix.startsWith("--") && hasCompany(prefix, index));
       if (!flag.startsWith("-D")) recordPaths(recorder, text, spare ? "spare" : "needed", here);
     }
   });
+}
+
+/** A statement in a loop runs the compiler anew each time, while all the options of one target come together. */
+function compilationOf({ artifact, compiler, language, phase }: FlagUse, recorder: Recorder, place: Place) {
+  if (!artifact && !compiler) return undefined;
+  const isOneTarget = artifact && /^[\w.+-]+$/.test(artifact);
+  return isOneTarget ? `${artifact} ${language} ${phase}` : String(recorder.fact(place).order);
 }
 
 /** With -fopenmp, --offload-arch means OpenMP offload, unless the code is HIP. */

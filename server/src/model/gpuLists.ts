@@ -10,7 +10,7 @@ import type { Place, Recorder } from "./recorder";
 /** Wrong separators and stray quotes have a rule of their own, so a name is never judged with them in it. */
 const anySeparator = ";, \t\n|\"'\\";
 
-export type GpuUse = Pick<GpuList, "role" | "consumer" | "separators" | "direct" | "splitBy">;
+export type GpuUse = Pick<GpuList, "role" | "consumer" | "separators" | "direct" | "splitBy" | "compilation">;
 
 export function isRealTarget(id: string): boolean {
   return id.startsWith("gfx") && findGpu(parseTargetId(id).processor) !== undefined;
@@ -20,6 +20,11 @@ export function mentionsTargets(value: Text): boolean {
   return somePiece(value, (piece) =>
     piece.kind === "literal" ? piece.text.includes("gfx") : piece.meaning.is === "targets",
   );
+}
+
+/** A processor's name, or one with a slip in its letters or a digit too many. */
+export function resemblesTarget(word: string): boolean {
+  return /^(gfx\d{2,5}[\da-z]|(gxf|fgx|gf|gx|fx)(9\d|1[0-2]\d)[\da-f])(:|$)/i.test(word);
 }
 
 function entriesOf(value: Text, { span, guard }: Required<Place>, prefix?: RegExp): GpuEntry[] {
@@ -57,11 +62,11 @@ export function recordPossibleGpus(
   place: Place,
   splitBy?: Splitter,
 ): void {
-  if (!mentionsTargets(value)) return;
+  if (!mentionsTargets(value) && !(value.length === 1 && resemblesTarget(outline(value)))) return;
   const fact = recorder.fact(place);
   const entries = entriesOf(value, fact, decoration);
   const real = entries.filter(({ id }) => isRealTarget(id)).length;
-  const allNames = entries.every(({ id }) => /^gfx\d{2,3}[\da-z](:|$)/i.test(id));
+  const allNames = entries.every(({ id }) => resemblesTarget(id));
   if ((real > 0 && real * 2 >= entries.length) || (allNames && targetVariableName.test(name))) {
     recorder.unit.gpuLists.push({ ...fact, role: "listed", consumer: name, splitBy, value, entries });
   }

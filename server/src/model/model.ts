@@ -43,6 +43,8 @@ export interface Unit {
 export interface Unread extends Fact {
   /** Completes "... may supply it", such as "the include Tools". */
   what: string;
+  /** Set for an installed package, which may find others but leaves the project's own variables and names alone. */
+  isPackage?: boolean;
 }
 
 export interface OwnVersion extends Fact {
@@ -104,6 +106,8 @@ export interface Dependency extends Fact {
   mode?: "module" | "config";
   /** Where a dependency has GPU targets of its own: whether this declaration ties them to the unit's. */
   targets?: "forwarded" | "free";
+  /** Its imported targets are seen only by uses whose `directory` starts with this. Absent where all see them. */
+  directory?: string;
 }
 
 /** A need for a ROCm component, or for something that looks like one. */
@@ -124,12 +128,16 @@ export interface Use extends Fact {
     | "language"
     /** A recipe builds HIP code. */
     | "hip-code"
+    /** A command that only FindHIP.cmake defines. */
+    | "module-command"
     /** A source file calls its functions. */
     | "call";
   name: string;
   /** Where the name was written, if exactly so, for a fix to replace. */
   nameSpan?: Span;
   artifact?: string;
+  /** The CMake directories around it, outermost first. */
+  directory?: string;
 }
 
 /**
@@ -139,7 +147,7 @@ export interface Use extends Fact {
 export type GpuRole = "built" | "filtered" | "listed" | "compared";
 
 /** What splits a value at its semicolons on the way to its consumer. */
-export type Splitter = "shell" | "argument-list" | "external-project";
+export type Splitter = "shell" | "argument-list" | "external-project" | "custom-command" | "flag-string" | "one-value";
 
 export interface GpuList extends Fact {
   role: GpuRole;
@@ -149,6 +157,8 @@ export interface GpuList extends Fact {
   separators?: string;
   /** Whether the compiler itself reads it, so that no project convention applies. */
   direct?: boolean;
+  /** Flags with the same name here reach one run of the compiler. */
+  compilation?: string;
   splitBy?: Splitter;
   value: Text;
   entries: GpuEntry[];
@@ -182,6 +192,8 @@ export interface FlagUse {
   compiler?: string;
   /** Absent where the flag goes to every artifact. */
   artifact?: string;
+  /** Whether it is for the artifact, for what links the artifact, or for both. Absent where CMake has no such keyword. */
+  scope?: Link["scope"];
 }
 
 /** One argument for a compiler or a linker. */
@@ -226,6 +238,8 @@ export interface Link extends Fact {
   /** Absent when unknown. */
   name?: string;
   scope: "private" | "public" | "interface";
+  /** Set for a library that is well known to have nothing to do with ROCm. */
+  unrelated?: boolean;
 }
 
 export interface Carrier extends Fact {

@@ -1,6 +1,6 @@
 import { series } from "../catalog/releases";
 import { ROCM, versionStartsWith } from "../values/conditions";
-import { and, anyOf } from "../values/guard";
+import { and, anyOf, type Guard, under } from "../values/guard";
 import { split } from "../values/lists";
 import { outline, slice, spanOf } from "../values/strings";
 import { alternatives, somePiece, type Plain, type Text } from "../values/text";
@@ -17,6 +17,14 @@ function findRoot(path: Plain): { start: number; end: number; root?: string; ver
   const index = path.findIndex((piece) => piece.kind === "symbol" && piece.meaning.is === "rocm-root");
   const start = outline(path.slice(0, index)).length;
   return index < 0 ? undefined : { start, end: start + 1 };
+}
+
+/** Whether a word names the include or library directory right under a ROCm root. */
+export function isInRootDirectory(word: Text): boolean {
+  return alternatives(word).some(({ value }) => {
+    const found = findRoot(value);
+    return !!found && /^(\/(include|lib|lib64))?\/?$/.test(outline(value).slice(found.end));
+  });
 }
 
 function recordSoname(recorder: Recorder, word: Plain, place: Place): void {
@@ -43,6 +51,17 @@ export function recordPaths(recorder: Recorder, value: Text, use: RocmPath["role
   );
   if (!concerned) return;
   const entries = split(value, "; \t\n:");
+  const roots = entries
+    .flatMap(({ guard, value: entry }) => under(guard, alternatives(entry)))
+    .flatMap(({ guard, value: path }) => {
+      const found = findRoot(path);
+      return found ? { guard, root: found.root } : [];
+    });
+  // However many directories are searched, a CMake project that names just one install means that one.
+  const isOnlyInstall = (root: string, guard: Guard) =>
+    use === "search" &&
+    recorder.unit.ecosystem === "cmake" &&
+    roots.every((other) => other.root === root || and(other.guard, guard) === false);
   for (const entry of entries) {
     const hasCompany = () => entries.some((other) => other !== entry && and(other.guard, entry.guard) !== false);
     const role = use === "search" ? (hasCompany() ? "spare" : "needed") : use;
@@ -55,7 +74,7 @@ export function recordPaths(recorder: Recorder, value: Text, use: RocmPath["role
       const [rootText, restText] = [slice(path, start, end), slice(path, end)];
       const fact = recorder.fact(here);
       recorder.unit.paths.push({ ...fact, root, rootText, version, rest: outline(restText), restText, role });
-      if (root && version && role === "needed") {
+      if (root && version && (role === "needed" || isOnlyInstall(root, and(entry.guard, guard)))) {
         const origin = spanOf(slice(rootText, root.length - version.length));
         const accepts = versionStartsWith(ROCM, version);
         recorder.unit.claims.push({ ...fact, kind: "path", subject: root, accepts, exact: version, origin });

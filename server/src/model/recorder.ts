@@ -49,8 +49,8 @@ export class Recorder {
   }
 
   /** Notes something that we could not read and that may supply any component. */
-  unread(what: string, place: Place): void {
-    this.unit.unread.push({ ...this.fact(place), what });
+  unread(what: string, place: Place, isPackage?: boolean): void {
+    this.unit.unread.push({ ...this.fact(place), what, isPackage });
   }
 }
 

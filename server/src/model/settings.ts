@@ -1,8 +1,10 @@
+import { componentOfCMakePackage } from "../catalog/components";
 import { findVariable } from "../catalog/variables";
-import { split } from "../values/lists";
+import { under } from "../values/guard";
+import { join, type List, split } from "../values/lists";
 import type { Span } from "../values/span";
-import { outline } from "../values/strings";
-import { alternatives, type Text } from "../values/text";
+import { outline, slice } from "../values/strings";
+import { alternatives, literal, type Text } from "../values/text";
 import { recordArguments } from "./commandLine";
 import { recordFlags, recordTargetFlag } from "./flags";
 import { mentionsTargets, recordGpus, recordPossibleGpus } from "./gpuLists";
@@ -31,17 +33,24 @@ function flagUseOf(name: string): FlagUse | undefined {
     return { phase: "link" };
   }
   if (/^(CPPFLAGS|COMPILE_FLAGS)$/.test(name)) return { phase: "compile" };
-  if (/^HIP_(HIPCC|CLANG)_FLAGS$|^HIPCC_COMPILE_FLAGS_APPEND$/.test(name)) return { phase: "compile", language: "HIP" };
+  // It is for probing the compiler, which may well refuse it.
+  if (name === "CMAKE_REQUIRED_FLAGS") return undefined;
+  if (/^HIP_(HIPCC|CLANG)_FLAGS(_[A-Z]+)?$|^HIPCC_COMPILE_FLAGS_APPEND$/.test(name))
+    return { phase: "compile", language: "HIP" };
   const language = /^(?:CMAKE_([A-Za-z]+)_FLAGS(?:_[A-Z]+)?|(C|CXX|HIP|HIPCC|F|FC)_?FLAGS)$/.exec(name);
   return language ? { phase: "both", language: languages[language[1] ?? language[2] ?? ""] ?? "other" } : undefined;
 }
 
 /** How the paths in a variable of this name are used, where that is known. */
 function pathUseOf({ name, scope }: Assignment): Parameters<typeof recordPaths>[2] | undefined {
+  if (/^(CMAKE_)?(BUILD|INSTALL)_RPATH$/.test(name) && scope !== "argument") return "search";
   if (/INSTALL|^(DESTDIR|PREFIX)$/i.test(name)) return "destination";
   // Each of these adds to places that are searched anyway.
   if (/^(PATH|CPATH|(LD_)?LIBRARY_PATH|(PKG_CONFIG|CMAKE_MODULE|PYTHON)_?PATH)$|RPATH$/.test(name)) return "spare";
   if (name === "CMAKE_PREFIX_PATH") return "search";
+  if (/^IMPORTED_(LOCATION|SONAME)|^CPACK_RPM_\w*REQUIRES$/.test(name)) return "needed";
+  const owner = /^(.+)_(DIR|ROOT)$/.exec(name)?.[1];
+  if (owner && componentOfCMakePackage(owner)) return "search";
   const isRead = scope === "argument" || scope === "environment" || scope === "preset" || findVariable(name);
   return isRead || /^CMAKE_\w+_COMPILER$/.test(name) ? "search" : undefined;
 }
@@ -72,7 +81,8 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
   } else if (flagUse) {
     // FindHIP's flag variables are CMake lists; the others reach a shell as they are.
     const words = split(value, name.startsWith("HIP_") ? " \t\n;" : " \t\n");
-    recordFlags(recorder, words, { ...flagUse, artifact }, place);
+    const apart = name.startsWith("CMAKE_") ? words.flatMap((word) => untangled(recorder, name, word, place)) : words;
+    recordFlags(recorder, apart, { ...flagUse, artifact }, place);
   } else if (/CMAKE_ARGS$/.test(name) && scope === "environment") {
     // Python's build back ends hand these to CMake.
     recordArguments(recorder, split(value, " \t\n"), place);
@@ -84,6 +94,19 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
     if (pathUse) recordPaths(recorder, value, pathUse, place);
   }
   if (recorder.unit.ecosystem !== "cmake") recordWhatIsBuilt(recorder, assignment, place);
+}
+
+/** The flags of a word in which a CMake list has left semicolons between several for GPU targets. */
+function untangled(recorder: Recorder, name: string, word: List[number], place: Place): List {
+  const flags = split(word.value, ";");
+  const prefix = "--offload-arch=";
+  const targets = flags
+    .filter(({ value }) => outline(value).startsWith(prefix))
+    .map(({ guard, value }) => ({ guard, value: slice(value, prefix.length) }));
+  if (targets.length < 2) return [word];
+  const use = { role: "listed", consumer: name, splitBy: "flag-string" } as const;
+  recordGpus(recorder, join(targets, literal(";")), use, within(place, word.guard));
+  return under(word.guard, flags);
 }
 
 /** What a recipe's arguments show of the code that it builds. */

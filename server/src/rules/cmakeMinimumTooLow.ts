@@ -1,5 +1,6 @@
 import { compareVersions } from "../catalog/version";
 import { testsOf } from "../values/guard";
+import { asString } from "../values/strings";
 import type { Rule } from "./rule";
 import { replacingAt } from "./support/advice";
 import { changeNamed } from "./support/changes";
@@ -12,10 +13,13 @@ export const cmakeMinimumTooLow: Rule = {
   code: "cmake-minimum-too-low",
   description: `A project enables the HIP language, but accepts a CMake that does not have it.
 
-The language came with CMake 3.21. Where HIP is an option that is off by default, this is information.`,
+The language came with CMake 3.21, and for NVIDIA's GPUs with 3.28. Where HIP is an option that is off by default, this is information.`,
   example: { file: "CMakeLists.txt", failing: project("3.16"), corrected: project("3.21") },
-  *check({ cmakeMinimum, uses }) {
-    const needed = changeNamed("cmake-floor-hip-language").cmakeVersion;
+  *check({ cmakeMinimum, uses, settings }) {
+    const isForNvidia = settings.some(
+      ({ name, value, guard }) => name === "CMAKE_HIP_PLATFORM" && asString(value) === "nvidia" && guard === true,
+    );
+    const needed = changeNamed(isForNvidia ? "cmake-floor-hip-platform" : "cmake-floor-hip-language").cmakeVersion;
     if (!cmakeMinimum || !needed || compareVersions(cmakeMinimum.version, needed) >= 0) return;
     const enablings = uses.filter(({ how }) => how === "language");
     const unguarded = enablings.filter(
@@ -26,7 +30,7 @@ The language came with CMake 3.21. Where HIP is an option that is off by default
     yield {
       severity: atReach(reachOf(use.guard, false), "warning"),
       span: cmakeMinimum.span,
-      message: `The HIP language needs CMake ${needed}, but this project accepts ${cmakeMinimum.version}. Raise the minimum.`,
+      message: `The HIP language${isForNvidia ? " for NVIDIA" : ""} needs CMake ${needed}, but this project accepts ${cmakeMinimum.version}. Raise the minimum.`,
       related: [{ span: use.span, message: "The HIP language is enabled here" }],
       remedies: replacingAt(cmakeMinimum.span, cmakeMinimum.version, needed),
     };

@@ -1,5 +1,5 @@
 import { componentOfTarget, findComponent } from "../catalog/components";
-import type { Fact, Unit } from "../model/model";
+import type { Artifact, Fact, Unit } from "../model/model";
 import { and, compatible } from "../values/guard";
 import { asString, slice } from "../values/strings";
 import { alternatives, type Plain } from "../values/text";
@@ -31,7 +31,7 @@ From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
     const standards = standardsOf(unit);
     for (const standard of standards.filter(({ isOld }) => isOld)) {
       const library = librariesOf(unit, standard.artifact).find(({ guard }) => compatible(guard, standard.guard));
-      if (!library || standards.some((other) => supersedes(other, standard))) continue;
+      if (!library || isSuperseded(standard, standards, unit)) continue;
       const verdict = verdictOn(changeNamed("cxx17"), and(standard.guard, library.guard), scenarios);
       if (!verdict) continue;
       const { span, related } = writtenAt(standard.text, standard.span);
@@ -46,6 +46,19 @@ From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
     }
   },
 };
+
+/** A target's own standard makes up for the project's only if that holds for every target that links a library. */
+function isSuperseded(old: Standard, standards: Standard[], unit: Unit): boolean {
+  const newer = standards.filter((other) => supersedes(other, old));
+  if (newer.length === 0 || old.artifact || newer.some(({ artifact }) => !artifact)) return newer.length > 0;
+  const hasNewer = (user: Artifact) => {
+    const { artifacts, complete } = linkedBy(unit, user, true);
+    return !complete || artifacts.some(({ name }) => newer.some(({ artifact }) => artifact === name));
+  };
+  return unit.artifacts.every(
+    (each) => each.sources.length === 0 || librariesOf(unit, each.name).length === 0 || hasNewer(each),
+  );
+}
 
 /** Whether the code that uses the library may well get the newer standard. */
 function supersedes(other: Standard, old: Standard): boolean {

@@ -1,9 +1,11 @@
 import type { Fact, Flag, Unit } from "../model/model";
-import { compatible, implies } from "../values/guard";
+import { and, compatible, implies } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacingAt, writtenAt } from "./support/advice";
-import { cxxCompilersOf, mayBeNvidia } from "./support/compilers";
+import { type ChosenCompiler, cxxCompilersOf, mayBeNvidia } from "./support/compilers";
 import { compiledThroughHipDevice } from "./support/hipDevice";
+import { isCompiledWith } from "./support/links";
+import { reachOf } from "./support/scenarios";
 
 const project = (target: string) => `set(CMAKE_CXX_COMPILER g++)
 project(count CXX)
@@ -33,10 +35,15 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
     if (!compilers.some(isGcc)) return;
     for (const { what, span, guard } of hipFlagsForCxx(unit)) {
       const candidates = compilers.filter((each) => compatible(each.guard, guard) !== false);
-      const gcc = candidates.find((each) => isGcc(each) && (implies(guard, each.guard) || implies(each.guard, guard)));
       // What a user gives in place of a default is unknown; another compiler that the unit names itself may win.
-      if (!gcc || mayBeNvidia(unit, guard) || candidates.some((each) => !isGcc(each) && each.setting !== gcc.setting))
-        continue;
+      const hasRival = (gcc: ChosenCompiler) =>
+        candidates.some(
+          (each) => !isGcc(each) && each.setting !== gcc.setting && compatible(each.guard, gcc.guard) !== false,
+        );
+      const meets = (gcc: ChosenCompiler) =>
+        implies(guard, gcc.guard) || implies(gcc.guard, guard) || reachOf(and(guard, gcc.guard), false) === "certain";
+      const gcc = candidates.find((each) => isGcc(each) && meets(each) && !hasRival(each));
+      if (!gcc || mayBeNvidia(unit, guard)) continue;
       yield {
         severity: "warning",
         span,
@@ -49,7 +56,16 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
 };
 
 function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {
-  const flags = unit.flags.filter((flag) => flag.language === "CXX" && isClangOnly(flag));
+  const reachesCxx = (flag: Flag) =>
+    flag.phase !== "link" &&
+    unit.artifacts.some(
+      (artifact) =>
+        artifact.sources.some(({ language, guard }) => language === "CXX" && compatible(guard, flag.guard)) &&
+        isCompiledWith(unit, artifact, flag),
+    );
+  const flags = unit.flags.filter(
+    (flag) => isClangOnly(flag) && (flag.language ? flag.language === "CXX" : !flag.compiler && reachesCxx(flag)),
+  );
   return [
     ...compiledThroughHipDevice(unit).map(({ link }) => ({ ...link, what: link.name })),
     ...flags.map((flag) => ({ ...flag, what: nameOf(flag) })),

@@ -1,5 +1,6 @@
+import type { Unit } from "../model/model";
 import { compatible } from "../values/guard";
-import type { Rule } from "./rule";
+import type { Problem, Rule } from "./rule";
 import { definesItself, isLacking, provisionOf } from "./support/provision";
 
 const project = (find: string) => `project(probe CXX)
@@ -11,9 +12,11 @@ export const findHipModule: Rule = {
   code: "find-hip-module",
   description: `HIP is found through the module \`FindHIP.cmake\`, but the targets of its config package are used.
 
-The module offers \`hip_add_executable\` and its like. Only \`find_package(hip CONFIG)\` defines \`hip::host\` and \`hip::device\`.`,
+The module offers \`hip_add_executable\` and its like. Only \`find_package(hip CONFIG)\` defines \`hip::host\` and \`hip::device\`.
+The reverse is reported too: the module's commands, where only the config package is found.`,
   example: { file: "CMakeLists.txt", failing: project("HIP MODULE"), corrected: project("hip CONFIG") },
   *check(unit) {
+    yield* withoutModule(unit);
     const configsOnly = { ...unit, dependencies: unit.dependencies.filter(({ mode }) => mode !== "module") };
     for (const find of unit.dependencies.filter(
       ({ mode, components }) => mode === "module" && components.includes("hip"),
@@ -34,3 +37,15 @@ The module offers \`hip_add_executable\` and its like. Only \`find_package(hip C
     }
   },
 };
+
+function* withoutModule({ uses, dependencies, unread }: Unit): Iterable<Problem> {
+  const use = uses.find(({ how }) => how === "module-command");
+  const finds = dependencies.filter(({ components }) => components.includes("hip"));
+  if (!use || unread.length > 0 || finds.length === 0 || finds.some(({ mode }) => mode !== "config")) return;
+  yield {
+    severity: "warning",
+    span: use.span,
+    message: `${use.name} comes from FindHIP.cmake, which nothing loads. Use ${use.name.replace("hip_", "")} and link hip::device.`,
+    related: finds.slice(0, 1).map(({ span }) => ({ span, message: "This finds the config package" })),
+  };
+}

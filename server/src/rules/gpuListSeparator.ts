@@ -5,7 +5,7 @@ import { asString, outline, trim } from "../values/strings";
 import { alternatives, type Plain } from "../values/text";
 import type { Problem, Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
-import { flowsInto } from "./support/gpuLists";
+import { flowsInto, styleOf } from "./support/gpuLists";
 
 const names: Record<string, string> = { ";": "semicolons", ",": "commas", " ": "spaces", "|": "bars" };
 
@@ -26,7 +26,10 @@ of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag
       const accepted = list.separators && list.separators + (list.splitBy ? ";" : "");
       if (!accepted || list.role !== "built" || isReworked(list, unit)) continue;
       for (const item of split(list.value, accepted.includes(" ") ? `${accepted}\t\n` : accepted)) {
-        for (const { value } of alternatives(item.value)) yield* checkItem(trim(value), list, accepted);
+        for (const { value } of alternatives(item.value)) {
+          yield* checkItem(trim(value), list, accepted);
+          if (unit.ecosystem === "cmake") yield* leadingBlank(value, list);
+        }
       }
     }
     for (const flag of unit.flags) {
@@ -49,6 +52,22 @@ function isReworked(list: GpuList, unit: Unit): boolean {
     unit.reads.has(list.consumer) &&
     unit.gpuLists.some((other) => isLater(other) && flowsInto(list.value, other))
   );
+}
+
+function* leadingBlank(item: Plain, list: GpuList): Iterable<Problem> {
+  const target = trim(item);
+  if (
+    !outline(item).startsWith(" ") ||
+    !isRealTarget(outline(target)) ||
+    /\s/.test(outline(target)) ||
+    !styleOf(list.consumer)
+  )
+    return;
+  yield {
+    ...writtenAt(target, list.span, `It reaches ${list.consumer} here`),
+    severity: "warning",
+    message: `The blank before ${outline(target)} becomes part of its name in ${list.consumer}. Remove it.`,
+  };
 }
 
 function* checkItem(item: Plain, list: GpuList, accepted: string): Iterable<Problem> {

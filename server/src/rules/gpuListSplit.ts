@@ -1,16 +1,23 @@
-import type { GpuList, Splitter } from "../model/model";
+import type { GpuList, Splitter, Unit } from "../model/model";
 import { compatible } from "../values/guard";
 import { split } from "../values/lists";
 import { contains } from "../values/span";
 import { somePiece } from "../values/text";
 import type { Rule } from "./rule";
+import { flowsInto } from "./support/gpuLists";
 
 const explanations: Record<Splitter, string> = {
   shell: "The shell ends the command at the first semicolon. Quote the list.",
   "argument-list": "Unquoted, it becomes one argument for each target. Quote it.",
   "external-project":
     "ExternalProject splits its arguments at semicolons, even quoted ones. Use LIST_SEPARATOR, or CMAKE_CACHE_ARGS.",
+  "custom-command": "Without VERBATIM the shell ends the command at the first semicolon. Add VERBATIM.",
+  "flag-string":
+    "It is one string for the shell, which ends the command at the first semicolon. Join the flags with spaces.",
+  "one-value": "The keyword is declared to take one value. Make it a multi-value keyword.",
 };
+
+const protectable: Splitter[] = ["shell", "argument-list", "external-project", "custom-command"];
 
 export const gpuListSplit: Rule = {
   code: "gpu-list-split",
@@ -27,18 +34,29 @@ set_target_properties(solver PROPERTIES HIP_ARCHITECTURES "\${gpus}")`,
   },
   *check(unit) {
     for (const list of unit.gpuLists) {
-      if (!list.splitBy || !hasSeveral(list)) continue;
+      if (!list.splitBy || !hasSeveral(list) || isRejoined(list, unit)) continue;
       const origin = list.entries[0]?.span;
       yield {
         severity: "warning",
         span: list.span,
         message: `${list.consumer} gets only the first target of this list. ${explanations[list.splitBy]}`,
         related: origin && !contains(list.span, origin) ? [{ span: origin, message: "The list is written here" }] : [],
-        remedies: [{ intent: "protect-list", span: list.span }],
+        remedies: protectable.includes(list.splitBy) ? [{ intent: "protect-list", span: list.span }] : [],
       };
     }
   },
 };
+
+/** Flags may be gathered as a list and made a string afterwards. */
+function isRejoined(list: GpuList, { settings }: Unit): boolean {
+  return (
+    list.splitBy === "flag-string" &&
+    settings.some(
+      ({ name, order, value }) =>
+        name === list.consumer && order > list.order && flowsInto(value, list) && split(value, ";").length <= 1,
+    )
+  );
+}
 
 function hasSeveral({ value }: GpuList): boolean {
   const items = split(value, ";");

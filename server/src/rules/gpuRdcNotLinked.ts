@@ -2,7 +2,7 @@ import type { Flag, Unit } from "../model/model";
 import { compatible } from "../values/guard";
 import { HOLE } from "../values/strings";
 import type { Problem, Rule } from "./rule";
-import { linkedBy } from "./support/links";
+import { isCompiledWith, linkedBy } from "./support/links";
 
 const rdc = "-fgpu-rdc";
 
@@ -23,8 +23,16 @@ With this flag the device code is linked at the end, and only if the link comman
   },
   *check(unit) {
     const compiling = unit.flags.filter(({ word, phase }) => word === rdc && phase === "compile");
-    if (compiling.length > 0)
-      yield* unit.ecosystem === "cmake" ? inArtifacts(unit, compiling) : inCommands(unit, compiling);
+    if (compiling.length === 0) return;
+    if (unit.ecosystem !== "cmake") return yield* inCommands(unit, compiling);
+    yield* inArtifacts(
+      unit,
+      compiling.filter(({ compiler }) => !compiler),
+    );
+    yield* inCommands(
+      unit,
+      compiling.filter(({ compiler }) => compiler),
+    );
   },
 };
 
@@ -38,16 +46,19 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
     const { artifacts, complete } = linkedBy(unit, artifact);
     // A shared library has linked its own device code.
     const parts = artifacts.filter((each) => each === artifact || each.kind === "static" || each.kind === "object");
-    const isFor = (owners: typeof artifacts, flag: Flag) =>
-      !flag.artifact || owners.some(({ name }) => name === flag.artifact);
+    const isLinkedWith = ({ artifact: owner, scope }: Flag) =>
+      !owner ||
+      (owner === artifact.name
+        ? scope !== "interface"
+        : scope !== "private" && artifacts.some(({ name }) => name === owner));
     const hasHipSource = artifact.sources.some(({ language }) => language === "HIP");
     const compile = compiling.find(
       (flag) =>
-        isFor(parts, flag) &&
+        parts.some((part) => isCompiledWith(unit, part, flag)) &&
         (flag.artifact || hasHipSource || flag.language !== "HIP") &&
         compatible(flag.guard, artifact.guard),
     );
-    if (!compile || unit.flags.some((flag) => isFor(artifacts, flag) && mayLinkWithIt(flag, compile))) continue;
+    if (!compile || unit.flags.some((flag) => isLinkedWith(flag) && mayLinkWithIt(flag, compile))) continue;
     // An archive made with --emit-static-lib has had its device code linked.
     if (unit.flags.some(({ word }) => word === "--emit-static-lib")) continue;
     yield {

@@ -1,9 +1,10 @@
-import type { Flag, Unit } from "../model/model";
+import type { Artifact, Flag, Unit } from "../model/model";
 import { compatible } from "../values/guard";
 import type { Rule, Severity } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { cxxCompilersOf } from "./support/compilers";
 import { compiledThroughHipDevice } from "./support/hipDevice";
+import { isCompiledWith } from "./support/links";
 
 const hostOnly: { flag: RegExp; undoneBy: string; severity: Severity; effect: string }[] = [
   {
@@ -51,13 +52,13 @@ function reachesDevice(flag: Flag, unit: Unit): boolean {
   if (flag.language === "HIP") return true;
   if (flag.language === "C" || flag.language === "other") return false;
   const alongside = ({ guard }: { guard: Flag["guard"] }) => compatible(guard, flag.guard) === true;
-  const gets = ({ name }: { name: string }) => flag.artifact === undefined || flag.artifact === name;
+  const gets = (artifact: Artifact) => isCompiledWith(unit, artifact, flag);
   const isHipSource = (source: { language?: string; guard: Flag["guard"] }) =>
     source.language === "HIP" && alongside(source);
   return (
     cxxCompilersOf(unit).some((compiler) => compiler.name === "hipcc" && alongside(compiler)) ||
     compiledThroughHipDevice(unit).some(({ artifact, link }) => gets(artifact) && alongside(link)) ||
-    (!flag.language && unit.artifacts.some((artifact) => gets(artifact) && artifact.sources.some(isHipSource))) ||
+    (!flag.language && unit.artifacts.some((artifact) => artifact.sources.some(isHipSource) && gets(artifact))) ||
     unit.flags.some((other) => other.span === flag.span && other.word.startsWith("--offload-arch="))
   );
 }

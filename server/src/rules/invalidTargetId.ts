@@ -1,7 +1,8 @@
 import { findGpu } from "../catalog/gpus";
 import { conflictBetween, parseTargetId } from "../catalog/targetId";
-import type { GpuList } from "../model/model";
+import type { GpuEntry, GpuList, Unit } from "../model/model";
 import { implies } from "../values/guard";
+import { exactSpanOf } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { entryAt, replacing } from "./support/advice";
 
@@ -23,6 +24,8 @@ set the same features: \`gfx90a:xnack+\` goes with \`gfx90a:xnack-\`, but not wi
         if (!problem || !findGpu(processor) || extraTargets.includes(entry.id)) continue;
         // Outside a compiler's list, gfx90a-xnack+ and gfx90a_xnack are usual in the names of files and packages.
         if (list.role !== "built" && !new RegExp(`^${processor}:(xnack|sram)`).test(entry.id)) continue;
+        // A feature added to every candidate is how a project keeps those that have it.
+        if (list.role !== "built" && !exactSpanOf(entry.text) && isFiltered(entry, unit)) continue;
         const keepsFeatures = features.size > 0 && features.size === entry.id.match(/xnack|sram/gi)?.length;
         const advice = problem.corrected ? ` Write ${problem.corrected}.` : "";
         yield {
@@ -37,11 +40,15 @@ set the same features: \`gfx90a:xnack+\` goes with \`gfx90a:xnack-\`, but not wi
   },
 };
 
-/** The lists that one compiler run gets: each variable's alone, but all the flags of one statement together. */
+function isFiltered({ id }: GpuEntry, { gpuLists }: Unit): boolean {
+  return gpuLists.some(({ role, entries }) => role === "filtered" && entries.some((entry) => entry.id === id));
+}
+
+/** The lists that one compiler run gets: each variable's alone, but the flags of one command or target together. */
 function compilationsOf(lists: GpuList[]): GpuList[][] {
   const groups = new Map<unknown, GpuList[]>();
   for (const list of lists) {
-    const key = list.consumer.startsWith("-") ? list.span : list;
+    const key = list.consumer.startsWith("-") ? (list.compilation ?? list.span) : list;
     if (list.role === "built") groups.set(key, [...(groups.get(key) ?? []), list]);
   }
   return [...groups.values()];

@@ -3,7 +3,14 @@ import { compatible } from "../values/guard";
 import type { Problem, Rule, RuleContext } from "./rule";
 import { howToDeclare } from "./support/advice";
 import { linkedBy } from "./support/links";
-import { definesItself, isLacking, isPackageVariable, provisionFor, provisionOf } from "./support/provision";
+import {
+  definesItself,
+  isLacking,
+  isPackageVariable,
+  outOfSight,
+  provisionFor,
+  provisionOf,
+} from "./support/provision";
 import { atReach, reach } from "./support/scenarios";
 
 const hsa = "hsa-runtime64";
@@ -45,7 +52,7 @@ function* unprovided(unit: Unit, use: Use): Iterable<Problem> {
   if (!isLacking(provision) || definesItself(unit, use)) return;
   const need = use.how === "offload" ? `OpenMP offload (${use.name}) needs` : `${use.name} needs`;
   const isUnsure = provision.by === "maybe";
-  const supply = isUnsure ? `only ${provision.what} may supply it` : "nothing provides it";
+  const supply = isUnsure ? `only ${provision.what} may supply it` : `nothing provides it${outOfSight(unit, use)}`;
   yield {
     severity: isUnsure ? "information" : use.how === "imported-target" ? "error" : "warning",
     span: use.nameSpan ?? use.span,

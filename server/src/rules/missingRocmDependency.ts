@@ -2,7 +2,14 @@ import { findComponent } from "../catalog/components";
 import type { Unit, Use } from "../model/model";
 import type { Rule } from "./rule";
 import { howToDeclare } from "./support/advice";
-import { definesItself, isLacking, isPackageVariable, provisionFor, provisionOf } from "./support/provision";
+import {
+  definesItself,
+  isLacking,
+  isPackageVariable,
+  outOfSight,
+  provisionFor,
+  provisionOf,
+} from "./support/provision";
 
 const project = (more: string) => `project(solver CXX)
 find_package(hip CONFIG REQUIRED)${more}
@@ -32,7 +39,10 @@ component. The HSA runtime has its own code, \`missing-hsa-runtime\`.`,
       // A doubt is worth saying once.
       if (provision.by === "maybe" && mentioned.has(component.id)) continue;
       mentioned.add(component.id);
-      const supply = provision.by === "maybe" ? `only ${provision.what} may supply it` : "nothing provides it";
+      const supply =
+        provision.by === "maybe"
+          ? `only ${provision.what} may supply it`
+          : `nothing provides it${outOfSight(unit, use)}`;
       yield {
         severity: provision.by === "maybe" ? "information" : "warning",
         span: use.nameSpan ?? use.span,

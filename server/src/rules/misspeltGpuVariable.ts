@@ -1,8 +1,15 @@
 import { distance } from "fastest-levenshtein";
 import { findVariable, variables } from "../catalog/variables";
-import { mentionsTargets } from "../model/gpuLists";
+import { isRealTarget, mentionsTargets } from "../model/gpuLists";
 import type { Setting, Unit } from "../model/model";
-import type { Rule } from "./rule";
+import { compatible, testsOf } from "../values/guard";
+import { split } from "../values/lists";
+import { meaningOf, outline } from "../values/strings";
+import { somePiece, type Text } from "../values/text";
+import type { Problem, Rule } from "./rule";
+import { replacingAt } from "./support/advice";
+import { isPassedOn } from "./support/gpuLists";
+import { compiledThroughHipDevice } from "./support/hipDevice";
 
 const targetVariables = variables.filter(({ targets }) => targets);
 
@@ -22,25 +29,78 @@ set(GPU_TARGETS gfx90a CACHE STRING "GPUs")
 find_package(hip CONFIG REQUIRED)`,
   },
   *check(unit) {
+    yield* misspeltReads(unit);
     for (const setting of unit.settings) {
-      const { name, nameSpan, value } = setting;
-      if (unit.reads.has(name) || !mentionsTargets(value)) continue;
-      const meant = meantBy(setting);
-      if (!meant || unit.settings.some((other) => other.name === meant)) continue;
+      const { name, nameSpan, value, guard } = setting;
+      if (!/GPU|HIP|ARCH|TARGET/i.test(name)) continue;
+      const meant = meantBy(setting, unit);
+      if (!meant || unit.settings.some((other) => other.name === meant && compatible(other.guard, guard) !== false))
+        continue;
+      // A slip may be repeated where the value is tested or printed, and needs no GPU's name to give it away.
+      const isSlip = isSlipFor(name, meant) && (name.startsWith("CMAKE_") || !isPlausible(name, meant));
+      if (
+        unit.reads.has(name) &&
+        (!(isSlip || (isPlausible(name, meant) && getsNoTargets(unit, setting))) || isPassedOn(unit, setting))
+      )
+        continue;
+      if (!isSlip && !holdsTargets(value)) continue;
       const isSure = !isPlausible(name, meant) || name.startsWith("CMAKE_") || seesEveryReader(unit, setting);
       yield {
         severity: isSure ? "warning" : "information",
         span: nameSpan ?? setting.span,
         message: isSure
-          ? `Nothing reads ${name}, so these targets are ignored. Did you mean ${meant}?`
+          ? `${unit.reads.has(name) ? "ROCm does not read" : "Nothing reads"} ${name}, so these targets are ignored. Did you mean ${meant}?`
           : `ROCm reads ${meant}, not ${name}. Check that the project reads this name itself.`,
-        remedies: nameSpan ? [{ intent: "replace", span: nameSpan, text: meant }] : [],
+        remedies: nameSpan && !unit.reads.has(name) ? [{ intent: "replace", span: nameSpan, text: meant }] : [],
       };
     }
   },
 };
 
-function meantBy({ name, scope }: Setting): string | undefined {
+function holdsTargets(value: Text): boolean {
+  return (
+    somePiece(value, (piece) =>
+      piece.kind === "literal" ? /gfx\d\d/.test(piece.text) : piece.meaning.is === "targets",
+    ) || split(value, ";, ").some((item) => isRealTarget(outline(item.value)))
+  );
+}
+
+/** One letter more or less, or two swapped. Another letter in its place makes names such as CPU_TARGETS. */
+function isSlipFor(name: string, meant: string): boolean {
+  if (name.startsWith("_") || name === meant) return false;
+  if (name.length !== meant.length) return distance(name, meant) === 1;
+  return distance(name, meant) <= 2 && [...name].sort().join("") === [...meant].sort().join("");
+}
+
+/** Targets that are taken from a variable which nobody sets, beside one of nearly that name. */
+function* misspeltReads({ gpuLists, settings }: Unit): Iterable<Problem> {
+  for (const { role, value, guard, consumer, span } of gpuLists) {
+    const meaning = meaningOf(value);
+    if (role !== "built" || meaning?.is !== "input" || meaning.from !== "cache") continue;
+    const { name } = meaning;
+    if (
+      findVariable(name) ||
+      settings.some((each) => each.name === name) ||
+      testsOf(guard).some(({ subject }) => subject.includes(name))
+    )
+      continue;
+    const meant = settings.find(
+      (each) => each.name !== consumer && isSlipFor(name, each.name) && mentionsTargets(each.value),
+    );
+    if (!meant) continue;
+    yield {
+      severity: "warning",
+      span,
+      message: `Nothing sets ${name}, so ${consumer} gets no targets. Did you mean ${meant.name}?`,
+      related: [{ span: meant.span, message: `${meant.name} is set here` }],
+      remedies: replacingAt(span, name, meant.name),
+    };
+  }
+}
+
+function meantBy({ name, scope }: Setting, { uses }: Unit): string | undefined {
+  if (name === "CMAKE_CUDA_ARCHITECTURES" && uses.some(({ how }) => how === "language"))
+    return "CMAKE_HIP_ARCHITECTURES";
   if (name === "HIP_ARCHITECTURES" && (scope === "variable" || scope === "cache")) return "CMAKE_HIP_ARCHITECTURES";
   if (findVariable(name)) return undefined;
   if (scope === "property")
@@ -58,6 +118,12 @@ function meantBy({ name, scope }: Setting): string | undefined {
 function isPlausible(name: string, meant: string): boolean {
   const bare = (text: string) => text.toUpperCase().replaceAll("_", "").replace(/S$/, "");
   return bare(name) === bare(meant);
+}
+
+/** Whether the project compiles through hip::device, and names its targets nowhere else. */
+function getsNoTargets(unit: Unit, setting: Setting): boolean {
+  const isBuilt = unit.gpuLists.some(({ role }) => role === "built" || role === "filtered");
+  return !isBuilt && seesEveryReader(unit, setting) && compiledThroughHipDevice(unit).length > 0;
 }
 
 function seesEveryReader({ ecosystem, unread }: Unit, { scope }: Setting): boolean {

@@ -37,19 +37,23 @@ not found at all in another case.`,
 
 function* neverSet({ uses, dependencies, reads, unread }: Unit): Iterable<Problem> {
   for (const use of uses) {
-    const spelling = use.how === "variable" ? /^(.+)_FOUND$/.exec(use.name)?.[1] : undefined;
+    const [, spelling, ending] = (use.how === "variable" && /^(.+)_(FOUND|VERSION)$/.exec(use.name)) || [];
     const finds = dependencies.filter(({ name }) => name.toLowerCase() === spelling?.toLowerCase());
     const [find] = finds;
-    if (!find || finds.some(({ name }) => name === spelling) || reads.has(`${find.name}_FOUND`)) continue;
-    const findsItToo = ({ components }: Dependency) =>
-      components.some((id) => broughtAlong(id, "cmake").some((each) => each.id === use.component));
-    if (spelling === findComponent(use.component ?? "")?.cmakePackage && dependencies.some(findsItToo)) continue;
+    if (!find || finds.some(({ name }) => name === spelling) || reads.has(`${find.name}_${ending}`)) continue;
+    const findsItToo = ({ components, order }: Dependency) =>
+      order < use.order && components.some((id) => broughtAlong(id, "cmake").some((each) => each.id === use.component));
+    // Another package would find it under its own name, or through FindHIP.cmake.
+    const isOwnSpelling = spelling === "HIP" || spelling === findComponent(use.component ?? "")?.cmakePackage;
+    if (spelling !== "HIP" && isOwnSpelling && dependencies.some(findsItToo)) continue;
     yield {
-      severity: unread.some(({ order }) => order < use.order) ? "information" : "warning",
+      severity: unread.some(({ order, isPackage }) => order < use.order && (!isPackage || isOwnSpelling))
+        ? "information"
+        : "warning",
       span: use.nameSpan ?? use.span,
-      message: `${use.name} is never set: find_package(${find.name}) sets ${find.name}_FOUND. Use the same letter case in both.`,
+      message: `${use.name} is never set: find_package(${find.name}) sets ${find.name}_${ending}. Use the same letter case in both.`,
       related: [{ span: find.span, message: `The package is found as ${find.name}` }],
-      remedies: replacingAt(use.nameSpan, use.name, `${find.name}_FOUND`),
+      remedies: replacingAt(use.nameSpan, use.name, `${find.name}_${ending}`),
     };
   }
 }

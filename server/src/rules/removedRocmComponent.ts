@@ -3,9 +3,11 @@ import { findComponent } from "../catalog/components";
 import { series } from "../catalog/releases";
 import { compareVersions } from "../catalog/version";
 import type { Unit } from "../model/model";
+import { spanOf } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { replacingAt } from "./support/advice";
 import { replacementFor, verdictOn } from "./support/changes";
+import { cxxCompilersOf } from "./support/compilers";
 import type { Scenario } from "./support/scenarios";
 
 const recipe = (when: string) => `class Rocminfo(CMakePackage):
@@ -23,7 +25,14 @@ deprecated is a hint.`,
   *check(unit, { scenarios }) {
     yield* endedComponents(unit, scenarios);
     const named = [
-      ...unit.programs.map((each) => ({ ...each, kind: "tool" })),
+      // A project that ended took its program with it.
+      ...unit.programs.flatMap((each) => ["tool", "project"].map((kind) => ({ ...each, kind }))),
+      ...cxxCompilersOf(unit).map(({ name, guard, text, setting }) => ({
+        name,
+        guard,
+        span: spanOf(text) ?? setting.span,
+        kind: "tool",
+      })),
       ...(unit.ecosystem === "cmake" ? unit.dependencies.map((each) => ({ ...each, kind: "cmake-package" })) : []),
     ];
     for (const { name, kind, guard, span } of named) {

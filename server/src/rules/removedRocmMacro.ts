@@ -1,4 +1,5 @@
 import { changes } from "../catalog/changes";
+import type { Flag } from "../model/model";
 import { compatible } from "../values/guard";
 import { slice } from "../values/strings";
 import type { Rule } from "./rule";
@@ -20,16 +21,17 @@ together is fine.`,
     corrected: `add_compile_definitions(__HIP_PLATFORM_AMD__)`,
   },
   *check({ flags }, { scenarios }) {
-    const macroOf = (word: string) => /^-D(\w+)/.exec(word)?.[1] ?? "";
-    for (const flag of flags.filter(({ word }) => word.startsWith("-D__"))) {
-      const macro = macroOf(flag.word);
+    const macroOf = ({ word, previous }: Flag) => /^-D(\w+)/.exec(previous === "-D" ? `-D${word}` : word)?.[1] ?? "";
+    for (const flag of flags.filter(({ word }) => word.includes("__"))) {
+      const macro = macroOf(flag);
       const change = macroChanges.find(({ old }) => old.includes(macro));
       const verdict = change && verdictOn(change, flag.guard, scenarios);
       if (!verdict) continue;
       const successor = replacementFor(change, macro) ?? "";
-      if (flags.some((other) => macroOf(other.word) === successor && compatible(other.guard, flag.guard) !== false))
+      if (flags.some((other) => macroOf(other) === successor && compatible(other.guard, flag.guard) !== false))
         continue;
-      const name = slice(flag.text, 2, 2 + macro.length);
+      const start = flag.word.indexOf(macro);
+      const name = slice(flag.text, start, start + macro.length);
       const { span, related } = writtenAt(name, flag.span);
       yield {
         severity: verdict.severity,

@@ -13,7 +13,7 @@ interface Spelling extends Fact {
   text: Plain;
 }
 
-const kinds: Change["kind"][] = ["flag", "variable-value", "cmake-variable"];
+const kinds: Change["kind"][] = ["flag", "variable-value", "cmake-variable", "cmake-keyword"];
 const changeOf = new Map(
   changes
     .filter(({ kind }) => kinds.includes(kind))
@@ -46,7 +46,7 @@ Examples are \`HIP_PLATFORM=hcc\`, \`--amdgpu-target\`, and \`AMDGPU_TARGETS\` w
         message: `${old} ${verdict.state}. ${isVariable ? `Set ${successor} too` : `Use ${successor}`}.`,
         related: [...related, ...verdict.related],
         // Some projects read only the old variable.
-        remedies: isVariable ? [] : replacing(text, successor.replace(/.*=/, "")),
+        remedies: isVariable || successor.includes(" ") ? [] : replacing(text, successor.replace(/.*=/, "")),
       };
     }
   },

@@ -1,6 +1,7 @@
 import { components } from "../catalog/components";
 import { hasReached } from "../catalog/releases";
 import type { RocmPath } from "../model/model";
+import { compatible } from "../values/guard";
 import { slice } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
@@ -28,14 +29,14 @@ under the root. A spare entry in a search path is only a hint.`,
   },
   *check({ paths }, { scenarios }) {
     for (const path of paths.filter(({ role }) => role !== "destination")) {
-      yield* componentDirectory(path, scenarios);
+      yield* componentDirectory(path, paths, scenarios);
       yield* headerDirectory(path, scenarios);
       yield* versionedRoot(path);
     }
   },
 };
 
-function* componentDirectory(path: RocmPath, scenarios: Scenario[]): Iterable<Problem> {
+function* componentDirectory(path: RocmPath, all: RocmPath[], scenarios: Scenario[]): Iterable<Problem> {
   const directory = /^\/([\w-]+)(?=\/|$)/.exec(path.rest)?.[1];
   if (!directory || !componentDirectories.has(directory)) return;
   // A path that names its own release is judged by that.
@@ -44,8 +45,13 @@ function* componentDirectory(path: RocmPath, scenarios: Scenario[]): Iterable<Pr
   if (!verdict) return;
   const text = slice(path.restText, 0, directory.length + 1);
   const { span, related } = writtenAt(text, path.span);
+  // A directory to search does no harm beside the one that took its place.
+  const successor = path.rest.slice(directory.length + 1);
+  const hasSuccessor =
+    /^\/(include|lib)$/.test(successor) &&
+    all.some(({ rest, guard }) => rest === successor && compatible(guard, path.guard));
   yield {
-    severity: path.role === "spare" ? "hint" : verdict.severity,
+    severity: path.role === "spare" || hasSuccessor ? "hint" : verdict.severity,
     span,
     message: `The directory ${directory}/ under the ROCm root ${verdict.state}. Use bin, include or lib under the root itself.`,
     related: [...related, ...verdict.related],

@@ -1,3 +1,4 @@
+import { deviceTargets } from "../catalog/components";
 import { findGpu, isFamilyName, nearestGpus } from "../catalog/gpus";
 import { isNewerThanCatalog } from "../catalog/releases";
 import { parseTargetId } from "../catalog/targetId";
@@ -7,6 +8,7 @@ import { compatible } from "../values/guard";
 import { asString, slice } from "../values/strings";
 import type { Rule, RuleContext } from "./rule";
 import { entryAt, oneOf, replacing } from "./support/advice";
+import { styleOf } from "./support/gpuLists";
 import { reach } from "./support/scenarios";
 
 const wellFormed = /^gfx(\d{2,3}[\da-f]|\d+(-\d+)?-generic)$/;
@@ -57,7 +59,7 @@ function isKnown(name: string, { extraTargets, install }: RuleContext): boolean 
 function isMistake(name: string, entry: GpuEntry, list: GpuList, unit: Unit): boolean {
   // Patterns, placeholders and file names are not meant as processors.
   if (!/^[\w-]+$/.test(name) || keyword.test(name)) return false;
-  const compilerReadsIt = list.role === "built" && list.direct === true;
+  const compilerReadsIt = list.role === "built" && (list.direct === true || goesToHipDevice(list, unit));
   if (isFamilyName(name)) return compilerReadsIt;
   if (findGpu(`gfx${name}`)) return compilerReadsIt;
   if (cudaArchitecture.test(name)) return compilerReadsIt && isForAmd(entry, list, unit);
@@ -67,6 +69,15 @@ function isMistake(name: string, entry: GpuEntry, list: GpuList, unit: Unit): bo
   if (name.includes("_") && list.role !== "built") return false;
   const looksLikeOne = /^gfx\d[\da-z]{1,4}$|^gfx[\d-]+generic$/i.test(name) || nearestGpus(name).some(isRealTarget);
   return list.role === "built" ? looksLikeOne || /^gfx[^_]*$/i.test(name) : looksLikeOne;
+}
+
+/** Whether HIP's package makes flags of the list as it stands, with no project in between to give its words a meaning. */
+function goesToHipDevice({ consumer, order }: GpuList, { reads, unread, uses, settings }: Unit): boolean {
+  const isLeftAlone = !reads.has(consumer) && unread.length === 0;
+  const isOwnSetting = settings.findLast((each) => each.order < order)?.scope !== "argument";
+  return (
+    styleOf(consumer) === "package" && isLeftAlone && isOwnSetting && uses.some(({ name }) => deviceTargets.has(name))
+  );
 }
 
 function isForAmd(entry: GpuEntry, list: GpuList, unit: Unit): boolean {

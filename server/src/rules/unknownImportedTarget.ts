@@ -23,12 +23,22 @@ ROCm's names follow no one pattern: it is \`roc::hipblas\`, but \`hip::hipfft\`.
       const near = components.flatMap((component) =>
         component.targets.map((target) => ({ component, target, cost: distance(written, localName(target)) })),
       );
-      const nearest = near.find(({ cost }) => cost === 0) ?? near.find(({ cost }) => cost === 1);
+      const isFoundHere = (id: string) =>
+        unit.dependencies.some(({ components, mode }) => components.includes(id) && mode !== "module");
+      // As in roc::thrust and hsa::runtime.
+      const isShortened = ({ component, target }: (typeof near)[number]) =>
+        isFoundHere(component.id) &&
+        (localName(target).slice(3) === written ||
+          (component.id === "hsa-runtime64" && /^hsa[\w-]*::(hsa|runtime)/.test(use.name)));
+      const nearest =
+        near.find(({ cost }) => cost === 0) ?? near.find(isShortened) ?? near.find(({ cost }) => cost === 1);
       if (!nearest || nearest.component.unverified?.includes("targets")) continue;
-      const isFound = unit.dependencies.some(
-        ({ components, mode }) => components.includes(nearest.component.id) && mode !== "module",
-      );
-      const isSure = unit.unread.length === 0 || (isFound && nearest.cost === 0 && /^(roc|hip)::/.test(use.name));
+      const isFound = isFoundHere(nearest.component.id);
+      const isSure =
+        unit.unread.length === 0 ||
+        (isFound &&
+          nearest.cost === 0 &&
+          (/^(roc|hip)::/.test(use.name) || unit.unread.every(({ isPackage }) => isPackage)));
       yield {
         severity: isSure ? "warning" : "information",
         span: use.nameSpan ?? use.span,

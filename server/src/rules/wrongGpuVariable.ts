@@ -1,6 +1,8 @@
 import { deviceTargets } from "../catalog/components";
+import type { Unit, Use } from "../model/model";
 import type { Rule } from "./rule";
 import { isOwn, isPassedOn, styleOf } from "./support/gpuLists";
+import { compiledThroughHipDevice } from "./support/hipDevice";
 
 export const wrongGpuVariable: Rule = {
   code: "wrong-gpu-variable",
@@ -19,8 +21,7 @@ add_executable(blur blur.hip)`,
   },
   *check(unit) {
     if (unit.ecosystem !== "cmake") return;
-    const language = unit.uses.find(({ how }) => how === "language");
-    const device = unit.uses.find(({ name }) => deviceTargets.has(name));
+    const { language, device } = stylesOf(unit);
     const user = language ?? device;
     if (!user || (language && device)) return;
     const [style, wanted] = language ? ["language", "CMAKE_HIP_ARCHITECTURES"] : ["package", "GPU_TARGETS"];
@@ -43,3 +44,13 @@ add_executable(blur blur.hip)`,
     }
   },
 };
+
+/** What in the project compiles for the GPU. Where it has both styles, its sources may show that one is idle. */
+function stylesOf(unit: Unit): { language?: Use; device?: Use } {
+  const language = unit.uses.find(({ how }) => how === "language");
+  const device = unit.uses.find(({ name }) => deviceTargets.has(name));
+  const languages = new Set(unit.artifacts.flatMap(({ sources }) => sources.map((source) => source.language)));
+  if (!language || !device || languages.has(undefined)) return { language, device };
+  const compilesCxx = compiledThroughHipDevice(unit).length > 0;
+  return { language: languages.has("HIP") ? language : undefined, device: compilesCxx ? device : undefined };
+}

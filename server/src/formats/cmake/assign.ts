@@ -49,6 +49,7 @@ export function recordAssignment(
   if (holdsTargets && scope !== "preset" && owner !== "hidden")
     targetLists.replace(name, owner, and(flow.guard, place.guard ?? true));
   const known = recorder.unit.gpuLists.length;
+  const [claims, paths] = [recorder.unit.claims.length, recorder.unit.paths.length];
   const recorded = /FLAGS/.test(name) ? addedTo(variables.lookUp(name).value, value) : value;
   const record = (artifact?: string) =>
     recordSetting(recorder, { name, nameSpan, value: recorded, scope, artifact }, place);
@@ -60,6 +61,10 @@ export function recordAssignment(
     targets.handedDown.push({ scope: owner, guard: flow.guard, apply: record });
     if (name.includes("FLAGS")) for (const target of targets.builtIn(directory)) record(target);
   } else record();
+  if (scope === "variable" && owner !== "hidden" && !name.includes("FLAGS")) {
+    const facts = [...recorder.unit.claims.slice(claims), ...recorder.unit.paths.slice(paths)];
+    evaluation.installPaths.assign(name, owner, and(flow.guard, place.guard ?? true), facts);
+  }
   if (!holdsTargets) return;
   for (const list of recorder.unit.gpuLists.slice(known))
     targetLists.add(list, owner === "hidden" ? variables.scope : owner);

@@ -190,6 +190,6 @@ export function evaluateCondition(command: Command, evaluation: Evaluation): Gua
   });
   const condition = new Condition(operands, evaluation);
   const guard = condition.whole() ?? evaluation.flow.undecidable();
-  recordFlaws(condition.compared, evaluation);
+  recordFlaws(condition.compared, guard, evaluation);
   return bounded(assuming(guard, evaluation.flow.guard), evaluation.flow.guard);
 }

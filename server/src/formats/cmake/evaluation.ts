@@ -10,6 +10,7 @@ import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
 import { alternatives, isPlain, literal, narrow, unknown, type Piece, type Plain, type Text } from "../../values/text";
 import type { Reading } from "../format";
+import { InstallPaths } from "./installPaths";
 import { narrowed } from "./lists";
 import type { Statement } from "./syntax/script";
 import { TargetLists } from "./targetLists";
@@ -37,6 +38,7 @@ export class Evaluation {
   readonly variables: ProjectVariables;
   readonly properties: Store;
   readonly targetLists = new TargetLists();
+  readonly installPaths = new InstallPaths();
   readonly definitions = new Map<string, Guarded<Definition>[]>();
   /** The files being run, outermost first. */
   readonly openFiles: string[] = [];
@@ -45,6 +47,8 @@ export class Evaluation {
   targets = new Targets();
   /** The source directory of the CMakeLists.txt being run. */
   directory: string;
+  /** That directory and those that added it, outermost first, one to a line. */
+  directories = "";
   /** The arguments of the macro being run. */
   substitutions?: Map<string, Text>;
   /** What the innermost `if` tests, and where. */

@@ -82,15 +82,15 @@ function runBody(definition: Definition, bindings: Map<string, Text>, evaluation
   evaluation.substitutions = outer;
 }
 
-/** An unquoted list of GPUs given for the last parameter, of a body that never looks at further arguments. */
+/** An unquoted list of GPUs given for one parameter, of a body that never looks at further arguments. */
 function recordSpill(
   { parameters, statement }: Definition,
   { name, args }: Call,
   { files, recorder }: Evaluation,
 ): void {
   const groups = byWrittenArgument(args);
-  const [first, second] = groups.at(-1) ?? [];
-  if (!first || !second || groups.length !== parameters.length || args.indexOf(first) !== parameters.length - 1) return;
+  const [first] = groups.find((group) => group.length > 1) ?? [];
+  if (!first || groups.length !== parameters.length) return;
   const body = files.read(statement.span.file)?.text.slice(statement.span.end, statement.bodyEnd);
   if (!body || /ARG[NVC]/.test(body)) return;
   recordPossibleGpus(recorder, `${name}()`, first.whole, first.written, "argument-list");
@@ -114,6 +114,13 @@ export function callDefinition(definition: Definition, call: Call, evaluation: E
   }
 
   recordSpill(definition, call, evaluation);
+  parameters.forEach((name, at) => {
+    if (/gfx|gpu|arch/i.test(name))
+      recordPossibleGpus(recorder, name, call.args[at]?.value ?? empty, {
+        span: call.span,
+        guard: call.args[at]?.guard,
+      });
+  });
   const [named, rest] = [call.args.slice(0, parameters.length), call.args.slice(parameters.length)];
   const args = ++definition.calls > mostExactCalls ? [...named, ...withoutSources(rest)] : call.args;
   const providers = () => recorder.unit.dependencies.length + recorder.unit.unread.length;

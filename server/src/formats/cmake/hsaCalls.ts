@@ -1,4 +1,5 @@
-import { perFile } from "../../languages/source";
+import { dirname, join } from "node:path";
+import { type Files, perFile, type SourceFile } from "../../languages/source";
 
 const token =
   /\/\/[^\n]*|\/\*[^]*?(?:\*\/|(?![^]))|R"(\w*)\([^]*?(?:\)\1"|(?![^]))|"(?:[^"\\\n]|\\[^]){0,4000}"|'(?:[^'\\\n]|\\.){1,4}'|^[ \t]*#[ \t]*(\w+)((?:\\\n|[^\n]){0,4000})|\w+/gm;
@@ -10,7 +11,7 @@ const runtimeFunction =
  * A file that loads functions by itself, or defines them, has none.
  */
 export const firstHsaCall = perFile(({ text }): { name: string; start: number; end: number } | undefined => {
-  if (!text.includes("hsa_") || !/#\s*include\s*[<"](hsa\/)?hsa\w*\.h/.test(text)) return undefined;
+  if (!text.includes("hsa_")) return undefined;
   const calls: { name: string; start: number; end: number }[] = [];
   const own = new Set<string>();
   let [conditionals, previous] = [0, { word: "", end: 0 }];
@@ -36,3 +37,14 @@ export const firstHsaCall = perFile(({ text }): { name: string; start: number; e
   }
   return calls.find(({ name }) => !own.has(name));
 });
+
+const hsaHeader = /#\s*include\s*[<"](hsa\/)?hsa\w*\.h/;
+
+/** Whether a source includes the runtime's header, itself or through one beside it that does not wrap the functions. */
+export function includesHsa({ path, text }: SourceFile, files: Files): boolean {
+  if (hsaHeader.test(text)) return true;
+  return [...text.matchAll(/#\s*include\s*"([\w./-]+)"/g)].slice(0, 20).some(([, name = ""]) => {
+    const header = files.read(join(dirname(path), name))?.text ?? "";
+    return hsaHeader.test(header) && !/dlopen|dlsym|#\s*define\s+hsa_|\(\s*\*\s*hsa_/.test(header);
+  });
+}

@@ -10,6 +10,7 @@ import { expand } from "./expand";
 import { callDefinition } from "./functions";
 import { listOf } from "./lists";
 import type { Statement } from "./syntax/script";
+import { recordNamedGpus } from "./words";
 
 /** Any word among the arguments of a command that we do not know may name a variable that it sets. */
 function forgetResults({ args, span }: Call, evaluation: Evaluation): void {
@@ -36,7 +37,12 @@ export function execute(statement: Statement, evaluation: Evaluation): void {
   const block = blocks.get(name);
   if (block) return block(statement, evaluation);
 
-  const call = { name, args: expand(statement, evaluation), span, statement };
+  const call = {
+    name,
+    args: expand(statement, evaluation),
+    span,
+    statement,
+  };
   const defined = definitions.get(name);
   // A project that replaces a command reaches the original with an underscore.
   const builtIn = commands.get(name) ?? (name.startsWith("_") ? commands.get(name.slice(1)) : undefined);
@@ -48,6 +54,7 @@ export function execute(statement: Statement, evaluation: Evaluation): void {
   else if (name === "cmake_language" && call.args[0]?.word === "CALL") callByName(call, evaluation);
   else if (!isHarmless(name, "variables")) {
     recordPossibleGpus(recorder, name, listOf(call.args), { span });
+    recordNamedGpus(recorder, call.args, span);
     forgetResults(call, evaluation);
     if (!isHarmless(name, "targets")) recorder.unread(`the command ${name}`, { span });
   }

@@ -29,6 +29,31 @@ export function holdsSemicolon(text: Text): boolean {
   return holds(text, /;/);
 }
 
+/** The text with each backslash in one piece with a semicolon that follows it, as "\\;" leaves them apart. */
+export function withWholeEscapes(text: Text): Text {
+  const pieces: Piece[] = [];
+  for (const piece of text) {
+    const last = pieces.at(-1);
+    if (piece.kind === "choice")
+      pieces.push(...choice(piece.options.map(({ guard, value }) => ({ guard, value: withWholeEscapes(value) }))));
+    else if (
+      piece.kind === "literal" &&
+      piece.text.startsWith(";") &&
+      last?.kind === "literal" &&
+      last.text.endsWith("\\")
+    ) {
+      pieces.splice(
+        -1,
+        1,
+        ...sliceLiteral(last, 0, last.text.length - 1),
+        ...literal("\\;", piece.span),
+        ...sliceLiteral(piece, 1, piece.text.length),
+      );
+    } else pieces.push(piece);
+  }
+  return pieces;
+}
+
 /** A semicolon divides nothing after a backslash or inside square brackets. */
 function shielded(text: Text): Text {
   let depth = 0;
@@ -50,7 +75,7 @@ function shielded(text: Text): Text {
 
 function divide(text: Text, at: (text: Text) => List): List {
   if (!holds(text, /[\\[\]]/)) return at(text);
-  return at(shielded(text)).map(({ guard, value }) => ({
+  return at(shielded(holds(text, /\\$/) ? withWholeEscapes(text) : text)).map(({ guard, value }) => ({
     guard,
     value: mapPieces(value, (piece) =>
       piece.kind === "literal" && piece.text === shield ? literal(";", piece.span) : [piece],

@@ -51,6 +51,7 @@ export function unsetVariable(name: string, mayBeSet: boolean): Binding {
   if (mayBeSet && /^hip_HIPCC_EXECUTABLE$/i.test(name)) {
     return { value: concat(symbol({ is: "rocm-root" }), literal("/bin/hipcc")), defined: true };
   }
+  if (name === "CMAKE_DL_LIBS") return { value: either(linux, literal("dl"), empty), defined: true };
   const unknown = namedSymbol({ is: "unknown" }, { name });
   if (/^CMAKE_(HOST_)?SYSTEM_NAME$/.test(name)) {
     const other = either(windows, literal("Windows"), either(apple, literal("Darwin"), unknown));

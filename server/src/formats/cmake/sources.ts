@@ -1,12 +1,13 @@
 import { extname } from "node:path";
 import { spanIn } from "../../languages/source";
+import { recordFlags } from "../../model/flags";
 import type { FlagUse } from "../../model/model";
 import { recordUse } from "../../model/uses";
-import { and, not, type Guarded } from "../../values/guard";
+import { always, and, type Guarded, not } from "../../values/guard";
 import { asString } from "../../values/strings";
 import { alternatives } from "../../values/text";
 import type { Evaluation } from "./evaluation";
-import { firstHsaCall } from "./hsaCalls";
+import { firstHsaCall, includesHsa } from "./hsaCalls";
 import type { Source } from "./targets";
 
 type Language = FlagUse["language"];
@@ -41,6 +42,12 @@ function languagesOf({ path, name, directory }: Source, { properties, targets }:
 /** What can be said of sources only once the whole project has run, since properties may be set at any point. */
 export function recordSources(evaluation: Evaluation): void {
   const { targets, files, recorder } = evaluation;
+  for (const { paths, flag, ...place } of targets.relocatable) {
+    const owners = new Set(
+      targets.sources.filter(({ path = "" }) => paths.has(path)).map(({ artifact }) => artifact.name),
+    );
+    for (const artifact of owners) recordFlags(recorder, [always(flag)], { phase: "compile", artifact }, place);
+  }
   for (const source of targets.sources) {
     const { artifact, span, path } = source;
     for (const { guard, value: language } of languagesOf(source, evaluation)) {
@@ -50,7 +57,7 @@ export function recordSources(evaluation: Evaluation): void {
     const isCode = path && (languageByName(path) !== "other" || path.endsWith(".cu"));
     const file = isCode ? files.read(path) : undefined;
     const call = file && firstHsaCall(file);
-    if (!call) continue;
+    if (!call || !includesHsa(file, files)) continue;
     const use = { component: "hsa-runtime64", how: "call", name: call.name, nameSpan: spanIn(file, call) } as const;
     recordUse(recorder, { ...use, artifact: artifact.name }, source);
   }

@@ -30,6 +30,11 @@ export class TargetLists {
     });
   }
 
+  /** These variables hold candidates, of which the project goes on to keep those that the compiler has. */
+  filter(names: string[]): void {
+    for (const { list } of this.unused) if (names.includes(list.consumer)) list.role = "filtered";
+  }
+
   useAll(): void {
     this.unused = [];
   }

@@ -4,7 +4,7 @@ import { opaque, setting } from "../../values/conditions";
 import { and, anyOf, implies, or, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { HOLE, outline } from "../../values/strings";
-import type { Plain } from "../../values/text";
+import type { Plain, Text } from "../../values/text";
 import type { Scope } from "./variables";
 
 /** A source file of a target, as it was named. */
@@ -30,6 +30,10 @@ export class Targets {
   readonly unsureOfLanguages = new Set<string>();
   /** What commands such as add_compile_options give to the targets that are defined later within `scope`. */
   readonly handedDown: { scope: Scope; guard: Guard; apply: (target: string) => void }[] = [];
+  /** The directories around each target's definition. */
+  readonly homes = new Map<Artifact, string>();
+  /** The sources that are given -fgpu-rdc by themselves. */
+  readonly relocatable: { paths: Set<string>; flag: Text; span: Span; guard: Guard }[] = [];
   private readonly artifacts = new Map<string, Artifact[]>();
   /** Where each name is a target, be it a custom one. */
   private readonly defined = new Map<string, Guard>();

@@ -1,12 +1,17 @@
+import { componentOfCMakePackage } from "../../catalog/components";
+import { releases } from "../../catalog/releases";
+import { majorOf, seriesOf } from "../../catalog/version";
 import { recordGpus } from "../../model/gpuLists";
 import type { VersionComparison } from "../../model/model";
-import { isRocmTest } from "../../model/versions";
-import { testsOf, type Guard } from "../../values/guard";
+import { isRocmTest, isRocmVersion, requestFor } from "../../model/versions";
+import { ROCM, versionStartsWith } from "../../values/conditions";
+import { and, compatible, type Guard, testsOf } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, meaningOf } from "../../values/strings";
 import { alternatives, type Plain, type Text } from "../../values/text";
 import type { Operator } from "./comparisons";
 import type { Evaluation } from "./evaluation";
+import { identityOf } from "./symbols";
 import { dependsOnVersion, exampleOf } from "./versions";
 
 export interface Compared {
@@ -42,8 +47,26 @@ function isPart(text: Text, part: string): boolean {
   });
 }
 
+/** The series at which a guard starts or ceases to hold. One bound gives one, and a range two. */
+function turningPoints(guard: Guard): string[] {
+  const holds = releases.map((release) => compatible(guard, versionStartsWith(ROCM, release)) !== false);
+  return releases.filter((_, at) => at > 0 && holds[at] !== holds[at - 1]).map(seriesOf);
+}
+
+/** A test of a library's own version asks for that version, as find_package does. */
+function recordRequest({ left, right, span }: Compared, { recorder }: Evaluation): void {
+  const [number, [piece, ...more]] = [asString(right), left];
+  if (!number || piece?.kind !== "symbol" || more.length > 0 || !isRocmVersion(number)) return;
+  const name = /^<(.+)_VERSION>/.exec(identityOf("", [piece]))?.[1] ?? "";
+  if (componentOfCMakePackage(name)?.versionScheme !== "own" || /^rocm$/i.test(name)) return;
+  const found = recorder.unit.dependencies.findLast((each) => each.name === name);
+  if (found) recorder.unit.dependencies.push({ ...found, span, version: requestFor(">=", right) });
+}
+
 /** The comparisons of one condition that put some releases in the wrong order. */
-export function recordFlaws(comparisons: Compared[], { recorder, flow }: Evaluation): void {
+export function recordFlaws(comparisons: Compared[], whole: Guard, evaluation: Evaluation): void {
+  const { recorder, flow } = evaluation;
+  for (const each of comparisons) recordRequest(each, evaluation);
   const record = (flaw: VersionComparison["flaw"], version: string, span: Span, guard: Guard) =>
     recorder.unit.comparisons.push({ ...recorder.fact({ span, guard }), flaw, version });
   const tests = comparisons.flatMap(versionTestOf);
@@ -53,10 +76,16 @@ export function recordFlaws(comparisons: Compared[], { recorder, flow }: Evaluat
   }
 
   const [major, minor] = ["major", "minor"].map((part) => tests.find(({ form }) => isPart(form, part)));
-  if (!major || !minor || (minor.number === "0" && minor.operator.relation === ">=")) return;
-  // A further test of the major, here or around here, is how the two are compared rightly.
+  if (!minor || (minor.number === "0" && minor.operator.relation === ">=")) return;
+  // A further test of the major, here or around here, is how the two are compared rightly, if the outcome bears that out.
   const majorTests = comparisons.filter(({ left, right }) => isPart(left, "major") || isPart(right, "major"));
-  if (majorTests.length > 1 || testsOf(flow.guard).some(isRocmTest)) return;
+  if (majorTests.length > 1) return;
+  if (testsOf(flow.guard).some(isRocmTest)) {
+    const [first, , third] = turningPoints(and(flow.guard, whole));
+    if (!first || !third || turningPoints(flow.guard).length > 1) return;
+    if (!major) record("parts-separately", `${majorOf(first)}.${minor.number}`, minor.span, minor.guard);
+  }
+  if (!major) return;
   const span = {
     ...major.span,
     start: Math.min(major.span.start, minor.span.start),

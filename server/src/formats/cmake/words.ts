@@ -1,26 +1,27 @@
 import type { Word } from "../../model/commandLine";
 import { recordFlags } from "../../model/flags";
+import { mentionsTargets, recordPossibleGpus, resemblesTarget } from "../../model/gpuLists";
 import type { FlagUse, Splitter } from "../../model/model";
 import type { Recorder } from "../../model/recorder";
 import { equals } from "../../values/conditions";
-import { and, assuming, implies, testsOf, type Guard } from "../../values/guard";
+import { and, assuming, type Guard, implies, testsOf, under } from "../../values/guard";
 import { split, type List } from "../../values/lists";
 import type { Span } from "../../values/span";
-import { outline, slice } from "../../values/strings";
+import { asString, outline, slice } from "../../values/strings";
 import { concat, either, empty, literal, type Text } from "../../values/text";
 import { byWrittenArgument, type Arg } from "./call";
 import { generatedItems, LANGUAGE } from "./generatorExpressions";
-import { semicolon } from "./lists";
+import { holdsSemicolon, listOf, semicolon } from "./lists";
 
 function isOption(value: Text): boolean {
-  return /^-[^=\uFFFC]*=/.test(outline(value));
+  return /^(-[^=\uFFFC]*|[A-Z][A-Z_]*)=/.test(outline(value));
 }
 
 /** The items of one written argument, with those that belong to an option put together again. */
 function rejoined(items: Arg[], splitBy?: Splitter): Word[] {
   const [first] = items;
   const head = first?.written.parts[0];
-  if (!first || (items.length === 1 && first.written.quoted)) return items;
+  if (!first || (items.length === 1 && (first.written.quoted || holdsSemicolon(first.value)))) return items;
   const isStray = ({ value }: Arg) =>
     outline(value).startsWith("-") && !outline(value).startsWith(outline(first.value).replace(/=.*/s, "="));
   const isOneOption = head?.kind === "literal" && isOption([head]) && first.written.parts.length > 1;
@@ -76,4 +77,18 @@ export function recordOptions(recorder: Recorder, args: Arg[], use: FlagUse, spa
       { span },
     );
   }
+}
+
+/** GPU targets after a word that announces them, as in `ARCH gfx90a` and `--target gfx90a`, for a reader unknown to us. */
+export function recordNamedGpus(recorder: Recorder, args: List, span: Span): void {
+  const isGpuLike = (word?: List[number]) => resemblesTarget(outline(word?.value ?? empty));
+  if (!args.some((arg) => mentionsTargets(arg.value) || isGpuLike(arg))) return;
+  const words = args.flatMap(({ guard, value }) => under(guard, split(value, " ")));
+
+  words.forEach(({ value }, at) => {
+    const name = asString(value) ?? "";
+    if (!/^(--[a-z-]+|[A-Z_]+)$/.test(name) || !isGpuLike(words[at + 1])) return;
+    const end = words.findIndex((word, index) => index > at && !isGpuLike(word));
+    recordPossibleGpus(recorder, name, listOf(words.slice(at + 1, end < 0 ? undefined : end)), { span });
+  });
 }

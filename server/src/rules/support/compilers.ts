@@ -19,7 +19,7 @@ export function compilersOf(unit: Unit, variable: string, environment: string): 
     alternatives(setting.value).flatMap(({ guard: own, value }) => {
       const text = slice(value, outline(value).lastIndexOf("/") + 1);
       const guard = and(setting.guard, own);
-      return guard === false ? [] : { name: outline(text), text, guard, setting };
+      return guard === false ? [] : { name: outline(text).replace(/\.(exe|bat|bin)$/, ""), text, guard, setting };
     }),
   );
 }

@@ -1,5 +1,5 @@
 import { componentOfLibrary, componentOfTarget } from "../../catalog/components";
-import type { Artifact, Link, Unit } from "../../model/model";
+import type { Artifact, Flag, Link, Unit } from "../../model/model";
 import { and, type Guard } from "../../values/guard";
 
 export interface Linked {
@@ -30,10 +30,20 @@ export function linkedBy(unit: Unit, start: Artifact, usageOnly = false): Linked
       queue.push(...inside.map((each) => ({ artifact: each, guard })));
       if (inside.length > 0) continue;
       if (name) linked.outside.push({ ...link, name, guard });
-      if (!name || !(bringsNothing.test(name) || componentOfTarget(name) || componentOfLibrary(name))) {
+      if (
+        !name ||
+        !(link.unrelated || bringsNothing.test(name) || componentOfTarget(name) || componentOfLibrary(name))
+      ) {
         linked.complete = false;
       }
     }
   }
   return linked;
+}
+
+/** Whether a compile flag reaches an artifact's sources, as its own or from something that it links. */
+export function isCompiledWith(unit: Unit, artifact: Artifact, { artifact: owner, scope }: Flag): boolean {
+  if (owner === undefined) return true;
+  if (owner === artifact.name) return scope !== "interface";
+  return !!scope && scope !== "private" && linkedBy(unit, artifact, true).artifacts.some(({ name }) => name === owner);
 }

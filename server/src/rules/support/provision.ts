@@ -33,7 +33,8 @@ export function provisionOf(unit: Unit, component: string, guard: Guard): Provis
 export function provisionFor(unit: Unit, use: Use): Provision {
   const { dependencies } = unit;
   const inTime = use.how === "variable" ? dependencies.filter(({ order }) => order < use.order) : dependencies;
-  return provisionOf({ ...unit, dependencies: inTime }, use.component ?? "", use.guard);
+  const inSight = inTime.filter(({ directory = "" }) => use.directory?.startsWith(directory) ?? true);
+  return provisionOf({ ...unit, dependencies: inSight }, use.component ?? "", use.guard);
 }
 
 export function isLacking(provision: Provision): provision is Extract<Provision, { by: "maybe" | "nothing" }> {
@@ -51,4 +52,10 @@ export function definesItself({ ecosystem, name, artifacts }: Unit, use: Use): b
 /** Whether finding the package under its own name sets the variable. HIP_INCLUDE_DIRS may be a user's to set. */
 export function isPackageVariable({ name, component }: Use): boolean {
   return name.startsWith(`${findComponent(component ?? "")?.cmakePackage}_`);
+}
+
+/** Why a package that the unit does find is of no help to a use; empty where it finds none. */
+export function outOfSight(unit: Unit, use: Use): string {
+  const isFound = use.directory && !isLacking(provisionOf({ ...unit, unread: [] }, use.component ?? "", use.guard));
+  return isFound ? " in this directory, which does not see what others find" : "";
 }

@@ -1,4 +1,6 @@
+import { isRealTarget, recordPossibleGpus } from "../../../model/gpuLists";
 import { always, and, anyOf, not } from "../../../values/guard";
+import type { Span } from "../../../values/span";
 import { asString } from "../../../values/strings";
 import { either, empty, literal, unknown } from "../../../values/text";
 import { Sections, take, type Arg, type Call, type Commands } from "../call";
@@ -21,7 +23,17 @@ function ownArguments(start: number, { written }: Arg, evaluation: Evaluation): 
   ).flat();
 }
 
-function parseArguments({ args }: Call, evaluation: Evaluation): void {
+/** A list of GPUs after a keyword for one value, in a file that never looks at what is left over. */
+function recordSurplus(given: Arg[], singles: string[], span: Span, { recorder, files }: Evaluation): void {
+  const isGpu = (arg?: Arg) => isRealTarget(arg?.word ?? "");
+  given.forEach(({ word = "" }, at) => {
+    if (!singles.includes(word) || !isGpu(given[at + 1]) || !isGpu(given[at + 2])) return;
+    if (files.read(span.file)?.text.includes("UNPARSED_ARGUMENTS")) return;
+    recordPossibleGpus(recorder, word, listOf(given.slice(at + 1, at + 3)), { span }, "one-value");
+  });
+}
+
+function parseArguments({ args, span }: Call, evaluation: Evaluation): void {
   const { variables } = evaluation;
   const fromFunction = args[0]?.word === "PARSE_ARGV";
   const [[prefix, ...lists], rest] = take(args.slice(fromFunction ? 2 : 0), 4);
@@ -39,6 +51,7 @@ function parseArguments({ args }: Call, evaluation: Evaluation): void {
       );
   const capacity = (keyword: string) => (options.includes(keyword) ? 0 : singles.includes(keyword) ? 1 : Infinity);
   const sections = new Sections(given, new Set([...options, ...singles, ...multiples]), capacity);
+  recordSurplus(given, singles, span, evaluation);
   // Unknown arguments where a keyword could stand may hold any keyword.
   const isOpen = anyOf(
     sections.values("").map(({ guard, value, written }) => !written.quoted && isOpenEnded(value) && guard),
@@ -50,6 +63,7 @@ function parseArguments({ args }: Call, evaluation: Evaluation): void {
     const value = listOf(
       isEscaped ? items.map((item) => ({ ...item, value: replace(item.value, ";", literal("\\;")) })) : items,
     );
+    recordPossibleGpus(evaluation.recorder, keyword, value, { span });
     const mayBeGiven = and(isOpen, not(present));
     variables.scope.set(`${prefix.word}_${keyword}`, {
       value: either(mayBeGiven, unknown(), value),

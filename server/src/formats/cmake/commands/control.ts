@@ -1,11 +1,22 @@
+import { compareVersions, isVersion } from "../../../catalog/version";
+import type { Unit } from "../../../model/model";
 import { recordAbort } from "../../../model/versions";
-import { not } from "../../../values/guard";
+import { type Guard, not, testsOf } from "../../../values/guard";
 import { literal } from "../../../values/text";
 import { keywords, Sections, type Commands } from "../call";
 import { bound } from "../variables";
 
 const returnKeywords = keywords("PROPAGATE");
 const guardMark = bound(literal("1"));
+
+/** An abort under an old CMake does the job of cmake_minimum_required. */
+function raiseCMakeMinimum(condition: Guard, { cmakeMinimum }: Unit): void {
+  for (const { subject } of testsOf(condition)) {
+    const version = /^<CMAKE_VERSION> ([\d.]+) /.exec(subject)?.[1];
+    if (cmakeMinimum && version && isVersion(version) && compareVersions(version, cmakeMinimum.version) > 0)
+      cmakeMinimum.version = version;
+  }
+}
 
 export const controlCommands: Commands = {
   break: (_, { flow }) => flow.exit("break"),
@@ -31,6 +42,8 @@ export const controlCommands: Commands = {
   // What follows an abort is still checked: whoever gets past it meets those mistakes next.
   message({ args: [mode] }, { recorder, condition }) {
     const aborts = mode?.guard === true && (mode.word === "FATAL_ERROR" || mode.word === "SEND_ERROR");
-    if (aborts && condition) recordAbort(recorder, condition.guard, { span: condition.span });
+    if (!aborts || !condition) return;
+    recordAbort(recorder, condition.guard, { span: condition.span });
+    raiseCMakeMinimum(condition.guard, recorder.unit);
   },
 };

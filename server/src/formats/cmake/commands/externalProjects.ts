@@ -3,7 +3,7 @@ import { replace } from "../../../values/strings";
 import { empty, somePiece } from "../../../values/text";
 import { Sections, take, type Arg, type Commands, type Handler } from "../call";
 import { generate } from "../generatorExpressions";
-import { holdsSemicolon, semicolon } from "../lists";
+import { holdsSemicolon, semicolon, withWholeEscapes } from "../lists";
 import { targetName } from "../targets";
 import { meantWords } from "../words";
 import { recordProcess } from "./processes";
@@ -15,7 +15,7 @@ const keyword =
 /** ExternalProject keeps its arguments in a list, so a semicolon gets through only in disguise. */
 function asPassedOn(args: Arg[], separator: string | undefined): Word[] {
   const isEscaped = ({ whole }: Arg) =>
-    somePiece(whole, (piece) => piece.kind === "literal" && piece.text.includes("\\;"));
+    somePiece(withWholeEscapes(whole), (piece) => piece.kind === "literal" && piece.text.includes("\\;"));
   return meantWords(args).map((word) => {
     const isCut = (!separator || holdsSemicolon(word.value)) && !args.some(isEscaped);
     const text = generate(word.value);

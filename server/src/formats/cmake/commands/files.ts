@@ -1,4 +1,5 @@
-import { dirname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { basename, dirname, extname, isAbsolute, join, parse, relative, sep } from "node:path";
+import { recordPaths } from "../../../model/paths";
 import { always } from "../../../values/guard";
 import { asString, outline, replace } from "../../../values/strings";
 import { empty, literal, mapForms, unknown, type Text } from "../../../values/text";
@@ -44,26 +45,47 @@ function matchingPaths(glob: Text, evaluation: Evaluation): string[] | undefined
   return found.length > 0 ? found : undefined;
 }
 
-const globKeywords = keywords("LIST_DIRECTORIES RELATIVE CONFIGURE_DEPENDS");
+/** The files below a directory whose names fit the glob's last part. A name with a dot is taken for a file's. */
+function matchingBelow(glob: Text, evaluation: Evaluation): string[] | undefined {
+  const path = evaluation.projectPath(glob);
+  if (!path || /[*?[\]]/.test(dirname(path)) || !/^\*\.\w+$/.test(basename(path))) return undefined;
+  const [directories, found] = [[dirname(path)], [] as string[]];
+  let seen = 0;
+  for (const directory of directories) {
+    const names = evaluation.files.list(directory);
+    if ((seen += names.length) > mostMatches || dirname(directory) === directory) return undefined;
+    for (const name of names) {
+      if (name.endsWith(extname(path))) found.push(join(directory, name));
+      else if (!name.includes(".")) directories.push(join(directory, name));
+    }
+  }
+  evaluation.budget.step(undefined, seen);
+  return found.length > 0 ? found.sort() : undefined;
+}
 
-const glob: Handler = ({ args, span }, evaluation) => {
-  const [[target], rest] = take(args, 1);
-  const sections = new Sections(rest, globKeywords, (keyword) => (keyword === "CONFIGURE_DEPENDS" ? 0 : 1));
-  const base = sections.first("RELATIVE");
-  const from = base && evaluation.projectPath(base.value);
-  const isFollowed = (!base || from) && !/^(false|off)$/i.test(sections.first("LIST_DIRECTORIES")?.word ?? "");
-  const items = sections.values("").flatMap(({ guard, value }) => {
-    const paths = isFollowed ? matchingPaths(value, evaluation) : undefined;
-    const texts = paths?.map((path) => pathText(from ? relative(from, path) : path)) ?? [unknown(span)];
-    return texts.map((text) => ({ ...always(text), guard }));
-  });
-  assign(target, listOf(items), span, evaluation);
-};
+const globKeywords = keywords("LIST_DIRECTORIES RELATIVE CONFIGURE_DEPENDS FOLLOW_SYMLINKS");
+
+const globbing =
+  (match: typeof matchingPaths): Handler =>
+  ({ args, span }, evaluation) => {
+    const [[target], rest] = take(args, 1);
+    const sections = new Sections(rest, globKeywords, (keyword) => (/^(CONFIGURE|FOLLOW)/.test(keyword) ? 0 : 1));
+    const base = sections.first("RELATIVE");
+    const from = base && evaluation.projectPath(base.value);
+    const isFollowed = (!base || from) && sections.has("LIST_DIRECTORIES") === false;
+    const items = sections.values("").flatMap(({ guard, value }) => {
+      const paths = isFollowed ? match(value, evaluation) : undefined;
+      const texts = paths?.map((path) => pathText(from ? relative(from, path) : path)) ?? [unknown(span)];
+      return texts.map((text) => ({ ...always(text), guard }));
+    });
+    assign(target, listOf(items), span, evaluation);
+  };
 
 const operations: Commands = {
   READ: readFile,
   STRINGS: readFile,
-  GLOB: glob,
+  GLOB: globbing(matchingPaths),
+  GLOB_RECURSE: globbing(matchingBelow),
   TO_CMAKE_PATH({ args, span }, evaluation) {
     const path = args.length === 2 ? args[0]?.value : undefined;
     const isSimple = path && !/:|\/$|\/\//.test(outline(path));
@@ -90,13 +112,19 @@ const otherOperation: Handler = ({ args, span }, evaluation) => {
   const results = args.filter((_, index) =>
     /^(STATUS|LOG|RESULT|\w+_VAR|RESULT_VARIABLE)$/.test(args[index - 1]?.word ?? ""),
   );
-  if (operation === "GLOB_RECURSE") results.push(...args.slice(1, 2));
+
   if (/^(SIZE|MD5|SHA.*|TIMESTAMP|READ_SYMLINK|TO_NATIVE_PATH)$/.test(operation)) results.push(...args.slice(2, 3));
   assignUnknown(results, span, evaluation);
 };
 
 export const fileCommands: Commands = {
   file: withOperations(operations, otherOperation),
+
+  install({ args, span }, { recorder }) {
+    if (!/^(FILES|PROGRAMS)$/.test(args[0]?.word ?? "") || args.some(({ word }) => word === "OPTIONAL")) return;
+    const end = args.findIndex(({ word }) => word === "DESTINATION" || word === "TYPE");
+    for (const { value, guard } of args.slice(1, end)) recordPaths(recorder, value, "needed", { span, guard });
+  },
 
   // A template reads variables too.
   configure_file({ args: [template] }, evaluation) {

@@ -1,6 +1,7 @@
 import { recordPaths } from "../../../model/paths";
+import { isCompilerVariable, recordSetting } from "../../../model/settings";
 import { setting } from "../../../values/conditions";
-import { and } from "../../../values/guard";
+import { always, and } from "../../../values/guard";
 import type { Span } from "../../../values/span";
 import { asString, outline } from "../../../values/strings";
 import { concat, either, literal, unknown, type Text } from "../../../values/text";
@@ -19,8 +20,12 @@ const findKeywords = keywords(`${searchKeywords} NAMES_PER_DIR DOC VALIDATOR NO_
 
 /** PATHS and HINTS add to the places that are searched anyway, unless those are turned off. */
 export function recordSearch(sections: Sections, span: Span, { recorder }: Evaluation): void {
-  const use = sections.has("NO_DEFAULT_PATH") === true ? "search" : "spare";
-  recordPaths(recorder, listOf(sections.values("PATHS", "HINTS")), use, { span });
+  const places = listOf(sections.values("PATHS", "HINTS"));
+  if (sections.has("NO_DEFAULT_PATH") === true) return recordPaths(recorder, places, "search", { span });
+  // Where the build depends on the result, it matters which install the places name.
+  if (sections.has("REQUIRED") === true)
+    recordPaths(recorder, listOf([always(unknown()), always(places)]), "search", { span });
+  else recordPaths(recorder, places, "spare", { span });
 }
 
 /** `result` gives the path that a search for one known name finds. */
@@ -31,14 +36,17 @@ function finding(result: (name: Text) => Text): Handler {
     const sections = new Sections(rest, findKeywords);
     const names = [...sections.values("").slice(0, 1), ...sections.values("NAMES")];
     recordSearch(sections, span, evaluation);
-    for (const { word, guard, written } of command === "find_program" ? names : []) {
+    // Of several names, each is only one more to try.
+    for (const { word, guard, written } of command === "find_program" && names.length === 1 ? names : []) {
       if (word)
         recorder.unit.programs.push({
           ...recorder.fact({ span: written.span, guard }),
           name: word.replace(/.*\//, ""),
         });
     }
-    const only = names.length === 1 && /^[\w+.-]+$/.test(names[0]?.word ?? "") ? names[0]?.value : undefined;
+    const stems = new Set(names.map(({ word }) => word?.replace(/\.(exe|bat)$/, "")));
+    const only = stems.size === 1 && /^[\w+.-]+$/.test(names[0]?.word ?? "") ? names[0]?.value : undefined;
+    if (only && command === "find_library") recordPaths(recorder, only, "needed", { span });
     forEachName(target, evaluation, ({ name }) => {
       const found = only ? result(only) : unknown(span);
       const isFound = sections.has("REQUIRED") === true || setting(`${name} is found`, true);
@@ -47,6 +55,7 @@ function finding(result: (name: Text) => Text): Handler {
       const isKept = and(old.defined, asString(old.value) === "" ? false : isTrue(old.value));
       const value = either(isKept, old.value, either(isFound, found, literal(`${name}-NOTFOUND`)));
       if (variables.scope.get(name).defined !== false) evaluation.provide(name, value);
+      if (isCompilerVariable(name)) recordSetting(recorder, { name, value, scope: "cache" }, { span });
       variables.cache.set(name, bound(value));
       variables.declared.set(name, true);
     });

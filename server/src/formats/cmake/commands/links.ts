@@ -12,6 +12,7 @@ import type { Evaluation } from "../evaluation";
 import { generatedItems } from "../generatorExpressions";
 import { targetName } from "../targets";
 import { meantWords } from "../words";
+import { isUnrelatedPackage } from "./harmless";
 
 /** Runs `use` for each target that the first argument may name, with the arguments after it. */
 export function forEachTarget(
@@ -35,17 +36,28 @@ export function addLinks(target: string, args: Arg[], scope: Link["scope"], span
       const text = outline(value);
       if (fact.guard === false || /^(debug|optimized|general|)$/.test(text)) continue;
       const name = asString(value) ?? (targets.isOwn(targetName(value)) ? targetName(value) : undefined);
-      for (const artifact of artifacts) artifact.links.push({ ...fact, name, scope });
+      const unrelated = text.includes("::") && isUnrelatedPackage(text.replace(/::.*/s, ""));
+      for (const artifact of artifacts) artifact.links.push({ ...fact, name, scope, unrelated });
       if (text.startsWith("-")) recordFlags(recorder, split(value, " "), { phase: "link", artifact: target }, place);
       else if (!targets.isTestedFor(text, fact.guard)) {
+        const known = recorder.unit.uses.length;
         recordLinked(recorder, value, target, place);
+        // Another directory's target, or whoever links an interface, may see other packages than this directory.
+        if (
+          scope !== "interface" &&
+          artifacts.length > 0 &&
+          artifacts.every((each) => targets.homes.get(each) === evaluation.directories)
+        ) {
+          for (const use of recorder.unit.uses.slice(known))
+            if (use.how === "imported-target") use.directory = evaluation.directories;
+        }
         recordPaths(recorder, value, "needed", place);
       }
     }
   }
 }
 
-const scopes = new Map<string, Link["scope"]>([
+export const linkScopes = new Map<string, Link["scope"]>([
   ["", "public"],
   ["PUBLIC", "public"],
   ["PRIVATE", "private"],
@@ -54,13 +66,13 @@ const scopes = new Map<string, Link["scope"]>([
   ["LINK_PRIVATE", "private"],
   ["LINK_INTERFACE_LIBRARIES", "interface"],
 ]);
-const scopeKeywords = keywords([...scopes.keys()].join(" "));
+const scopeKeywords = keywords([...linkScopes.keys()].join(" "));
 
 export const linkCommands: Commands = {
   target_link_libraries(call, evaluation) {
     forEachTarget(call, evaluation, (name, args) => {
       for (const { keyword, value } of new Sections(args, scopeKeywords).all) {
-        addLinks(name, value, scopes.get(keyword) ?? "public", call.span, evaluation);
+        addLinks(name, value, linkScopes.get(keyword) ?? "public", call.span, evaluation);
       }
     });
   },

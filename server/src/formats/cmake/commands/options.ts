@@ -3,11 +3,11 @@ import { recordSetting } from "../../../model/settings";
 import { split } from "../../../values/lists";
 import { asString, outline, slice } from "../../../values/strings";
 import { and } from "../../../values/guard";
-import { keywords, type Arg, type Commands, type Handler } from "../call";
+import { type Arg, type Commands, type Handler, keywords, Sections } from "../call";
 import type { Evaluation } from "../evaluation";
 import { isInteresting } from "../summary";
 import { recordOptions } from "../words";
-import { addLinks, forEachTarget } from "./links";
+import { addLinks, forEachTarget, linkScopes } from "./links";
 
 /** How the items of each property become flags. */
 export const optionProperties = new Map<string, { phase: FlagUse["phase"]; prefix?: string }>([
@@ -21,12 +21,17 @@ export const optionProperties = new Map<string, { phase: FlagUse["phase"]; prefi
 const modifiers = keywords("PRIVATE PUBLIC INTERFACE BEFORE AFTER SYSTEM");
 const withoutModifiers = (args: Arg[]) => args.filter(({ word }) => !modifiers.has(word ?? ""));
 
+const scopeKeywords = keywords("PRIVATE PUBLIC INTERFACE");
+
 const ofTarget =
   (property: string): Handler =>
   (call, evaluation) => {
     const { phase = "compile", prefix } = optionProperties.get(property) ?? {};
     forEachTarget(call, evaluation, (artifact, args) => {
-      recordOptions(evaluation.recorder, withoutModifiers(args), { phase, artifact }, call.span, prefix);
+      for (const { keyword, value } of new Sections(args, scopeKeywords).all) {
+        const use = { phase, artifact, scope: linkScopes.get(keyword) };
+        if (value.length > 0) recordOptions(evaluation.recorder, withoutModifiers(value), use, call.span, prefix);
+      }
     });
   };
 

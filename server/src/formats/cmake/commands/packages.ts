@@ -2,17 +2,21 @@ import { componentOfCMakePackage, type Component } from "../../../catalog/compon
 import { isVersion, majorOf, nextAfter, seriesOf, versionParts } from "../../../catalog/version";
 import { recordDependency } from "../../../model/dependencies";
 import type { Dependency, VersionRequest } from "../../../model/model";
+import { recordPaths } from "../../../model/paths";
 import { justAbove, opaque, setting } from "../../../values/conditions";
 import type { Guard } from "../../../values/guard";
+import type { Span } from "../../../values/span";
 import { asString, outline, spanOf } from "../../../values/strings";
-import { alternatives, either, empty, literal, symbol, unknown, type Plain } from "../../../values/text";
+import { alternatives, concat, either, empty, literal, type Plain, symbol, unknown } from "../../../values/text";
 import { forEachName } from "../assign";
 import { keywords, Sections, take, type Call, type Commands } from "../call";
 import { isTrue } from "../comparisons";
 import type { Evaluation } from "../evaluation";
-import { itemsOf } from "../lists";
+import { itemsOf, listOf } from "../lists";
 import { versionMeaning } from "../outside";
 import { findModule, runFile } from "../scripts";
+import { isInteresting } from "../summary";
+import { namedSymbol } from "../symbols";
 import { recordSearch, searchKeywords } from "./find";
 import { isUnrelatedPackage } from "./harmless";
 
@@ -59,8 +63,22 @@ export function provideResults(name: string, isFound: Guard, evaluation: Evaluat
     const variable = `${name}_VERSION${ending}`;
     // find_package(ROCM) finds rocm-cmake, which has a number of its own.
     const meaning = /^rocm$/i.test(name) ? undefined : versionMeaning(variable);
-    evaluation.provide(variable, meaning ? symbol(meaning) : unknown());
+    evaluation.provide(variable, meaning ? symbol(meaning) : namedSymbol({ is: "unknown" }, { name: variable }));
   }
+}
+
+function provideHipResults(evaluation: Evaluation): void {
+  const hipconfig = concat(symbol({ is: "rocm-root" }), literal("/bin/hipconfig"));
+  for (const prefix of ["hip", "HIP"]) {
+    evaluation.provide(`${prefix}_LIBRARIES`, literal("hip::host;hip::device"));
+    evaluation.provide(`${prefix}_HIPCONFIG_EXECUTABLE`, hipconfig);
+  }
+}
+
+/** FindHIP.cmake must be in one of the module directories that are HIP's. */
+function recordModulePath(span: Span, evaluation: Evaluation): void {
+  const places = itemsOf(evaluation.read("CMAKE_MODULE_PATH")).filter(({ value }) => isInteresting(value));
+  recordPaths(evaluation.recorder, listOf(places), "search", { span });
 }
 
 function findPackage({ name: command, args, span }: Call, evaluation: Evaluation): void {
@@ -84,12 +102,17 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
       return runFile(module, evaluation);
     }
     const mode = modeOf(name, sections, evaluation);
+    const isGlobal =
+      sections.has("GLOBAL") !== false || !evaluation.variables.isUntouched("CMAKE_FIND_PACKAGE_TARGETS_GLOBAL");
+    const directory = isGlobal ? undefined : evaluation.directories;
+    if (name === "HIP" && isRequired && sections.has("MODULE") === true) recordModulePath(span, evaluation);
+    if (component?.id === "hip" && mode === "config") provideHipResults(evaluation);
     const rule = mode === "config" ? component?.versionCompatibility : undefined;
     evaluation.forEachForm(sections.first("")?.value ?? empty, (number) => {
       const version = requestOf(number, sections.has("EXACT") === true, rule);
-      recordDependency(recorder, { name, version, mode, optional: !isRequired }, { span });
+      recordDependency(recorder, { name, version, mode, optional: !isRequired, directory }, { span });
     });
-    if (!component && !isUnrelatedPackage(name)) recorder.unread(`the package ${name}`, { span });
+    if (!component && !isUnrelatedPackage(name)) recorder.unread(`the package ${name}`, { span }, true);
     if (component && component.id !== "rocm-cmake") targetLists.use("GPU_TARGETS", "AMDGPU_TARGETS");
     provideResults(name, isRequired || setting(`${name}_FOUND`, component ? true : undefined), evaluation);
   });

@@ -1,16 +1,34 @@
-import { recordCommand, type Word } from "../../../model/commandLine";
+import { recordArguments, recordCommand, type Word } from "../../../model/commandLine";
+import { mentionsTargets } from "../../../model/gpuLists";
+import { split } from "../../../values/lists";
 import type { Span } from "../../../values/span";
-import { outline } from "../../../values/strings";
-import { alternatives, empty, mapForms, symbol, type Meaning, type Text } from "../../../values/text";
+import { outline, replace } from "../../../values/strings";
+import {
+  alternatives,
+  empty,
+  literal,
+  mapForms,
+  type Meaning,
+  somePiece,
+  symbol,
+  type Text,
+} from "../../../values/text";
 import { assign, assignUnknown } from "../assign";
 import { keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
 import type { Evaluation } from "../evaluation";
 import { generate, generatedItems } from "../generatorExpressions";
+import { holdsSemicolon } from "../lists";
 import { targetName } from "../targets";
-import { meantWords } from "../words";
+import { meantWords, recordNamedGpus } from "../words";
 
 /** Passes over `cmake -E env NAME=value`, which only wraps the real command. */
 export function recordProcess(words: Word[], span: Span, { recorder }: Evaluation): void {
+  const [shell, option, script] = words.map(({ value }) => outline(value));
+  if (words[2] && option === "-c" && /(^|\/)(ba)?sh$/.test(shell ?? "") && !/["'\\&|]|; /.test(script ?? "")) {
+    const plain = split(words[2].value, " ").map((word): Word => ({ ...word, splitBy: "shell" }));
+    return recordCommand(recorder, plain, { span });
+  }
+  recordNamedGpus(recorder, words, span);
   const isWrapped = outline(words[1]?.value ?? empty) === "-E" && outline(words[2]?.value ?? empty) === "env";
   const start = isWrapped ? words.findIndex(({ value }, index) => index > 2 && !outline(value).includes("=")) : 0;
   if (start > 0) recordCommand(recorder, words.slice(0, start), { span });
@@ -20,7 +38,9 @@ export function recordProcess(words: Word[], span: Span, { recorder }: Evaluatio
 function outputOf(commands: Arg[][]): Text {
   const programOf = (path: Text) => outline(path).replace(/.*\//s, "");
   const [[first, option, ...more] = [], ...filters] = commands;
-  return mapForms(first?.value ?? empty, (form) => {
+  // A project that runs a program counts on having found it.
+  const found = alternatives(first?.value ?? empty).filter(({ value }) => !outline(value).endsWith("-NOTFOUND"));
+  return mapForms((found.length === 1 ? found[0] : first)?.value ?? empty, (form) => {
     const program = programOf(form);
     const isAlone = filters.length === 0 && more.length === 0;
     const known: Partial<Record<string, Meaning>> = {
@@ -43,13 +63,36 @@ const customKeywords =
   COMMENT DEPFILE JOB_POOL JOB_SERVER_AWARE VERBATIM APPEND USES_TERMINAL COMMAND_EXPAND_LISTS DEPENDS_EXPLICIT_ONLY CODEGEN
   PRE_BUILD PRE_LINK POST_BUILD SOURCES`);
 
+/** Without VERBATIM, CMake writes arguments out as they are, with a blank between the items of an unquoted list. */
+function asShellSees(word: Word): Word {
+  const hasQuotes = somePiece(word.value, (piece) => piece.kind === "literal" && /["'\\]/.test(piece.text));
+  if (!hasQuotes) return { ...word, splitBy: word.splitBy ?? "custom-command" };
+  return word.splitBy ? { guard: word.guard, value: replace(word.value, ";", literal(" ")) } : word;
+}
+
+/** For commands that try things out, where only a list that falls apart is surely a mistake. */
+function recordSplitOptions({ args, span }: Call, { recorder }: Evaluation): void {
+  const words = meantWords(
+    args.filter(({ whole }) => mentionsTargets(whole)),
+    "argument-list",
+  );
+  recordArguments(
+    recorder,
+    words.filter(({ splitBy, value }) => splitBy && holdsSemicolon(value)),
+    { span },
+  );
+}
+
 function customCommand({ args, span }: Call, evaluation: Evaluation): void {
   const sections = new Sections(args, customKeywords);
   for (const { keyword, guard, value } of sections.named("", "COMMAND")) {
     const written = value.filter(({ word }) => word !== "ARGS" && (keyword !== "" || word !== "ALL"));
     const expands = sections.has("COMMAND_EXPAND_LISTS") === true;
     const items = expands ? generatedItems(written) : written;
-    const words = meantWords(items, "argument-list").map((word) => ({ ...word, value: generate(word.value) }));
+    const isVerbatim = sections.has("VERBATIM") !== false;
+    const words = meantWords(items, "argument-list")
+      .map((word) => (isVerbatim ? word : asShellSees(word)))
+      .map((word) => ({ ...word, value: generate(word.value) }));
     evaluation.flow.when(guard, () => recordProcess(words, span, evaluation));
   }
 }
@@ -67,6 +110,17 @@ export const processCommands: Commands = {
     }
     assignUnknown(sections.values("RESULT_VARIABLE", "RESULTS_VARIABLE", "ERROR_VARIABLE"), span, evaluation);
     assign(sections.first("OUTPUT_VARIABLE"), outputOf(commands), span, evaluation);
+  },
+
+  add_test: recordSplitOptions,
+
+  try_compile(call, evaluation) {
+    const { args, span } = call;
+    recordSplitOptions(call, evaluation);
+    const results = args.filter(
+      (_, at) => at === 0 || /^(OUTPUT_VARIABLE|COPY_FILE_ERROR)$/.test(args[at - 1]?.word ?? ""),
+    );
+    assignUnknown(results, span, evaluation);
   },
 
   add_custom_command: customCommand,

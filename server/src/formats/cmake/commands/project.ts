@@ -1,5 +1,7 @@
 import { basename, join } from "node:path";
 import { compareVersions, isVersion } from "../../../catalog/version";
+import { recordDependency } from "../../../model/dependencies";
+import { recordPaths } from "../../../model/paths";
 import { recordUse } from "../../../model/uses";
 import { asString, outline, slice, spanOf } from "../../../values/strings";
 import { concat, empty, literal, unknown } from "../../../values/text";
@@ -94,11 +96,15 @@ export const projectCommands: Commands = {
     const result = options.findIndex(({ word }) => word === "RESULT_VARIABLE");
     if (result >= 0) evaluation.provide(options[result + 1]?.word ?? "", unknown());
     evaluation.forEachForm(target?.value ?? empty, (form) => {
+      const isNeeded = !options.some(({ word }) => word === "OPTIONAL");
+      if (isNeeded) recordPaths(evaluation.recorder, form, "needed", { span });
       const name = targetName(form);
       const path = evaluation.projectPath(form);
       const module = /^[^/]+$/.test(name) && !name.endsWith(".cmake") ? findModule(name, evaluation) : undefined;
       const file = module ?? (path === undefined ? undefined : evaluation.files.read(path));
       if (file) runFile(file, evaluation);
+      else if (/(^|\/)FindHIP(\.cmake)?$/.test(name))
+        recordDependency(evaluation.recorder, { name: "HIP", mode: "module" }, { span });
       else if (name === "CTest") declareOption("BUILD_TESTING", true, evaluation);
       else if (!isHarmlessModule(name) && !isUnrelatedPackage(name.replace(/^Find/, ""))) {
         evaluation.recorder.unread(`the include ${basename(name)}`, { span });
@@ -107,7 +113,7 @@ export const projectCommands: Commands = {
   },
 
   add_subdirectory({ args, span }, evaluation) {
-    const { variables, files, recorder, directory, policies } = evaluation;
+    const { variables, files, recorder, directory, directories, policies } = evaluation;
     evaluation.forEachForm(take(args, 1)[0][0]?.value ?? empty, (form) => {
       const path = evaluation.projectPath(form);
       const file = path && files.read(join(path, "CMakeLists.txt"));
@@ -119,6 +125,7 @@ export const projectCommands: Commands = {
       const outer = variables.directoryScope;
       variables.inNewScope(() => {
         [evaluation.directory, variables.directoryScope] = [path, variables.scope];
+        evaluation.directories += `${path}\n`;
         const build = concat(
           variables.lookUp("CMAKE_CURRENT_BINARY_DIR").value,
           literal(`/${basename(outline(form))}`),
@@ -127,7 +134,7 @@ export const projectCommands: Commands = {
         evaluation.provide("CMAKE_CURRENT_BINARY_DIR", args.length > 1 ? unknown() : build);
         runFile(file, evaluation);
       });
-      Object.assign(evaluation, { directory, policies });
+      Object.assign(evaluation, { directory, directories, policies });
       variables.directoryScope = outer;
     });
   },

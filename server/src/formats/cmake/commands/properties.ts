@@ -1,8 +1,11 @@
 import { mentionsTargets, recordPossibleGpus } from "../../../model/gpuLists";
 import type { Splitter } from "../../../model/model";
 import { recordSetting } from "../../../model/settings";
+import { recordLinked } from "../../../model/uses";
+import { and } from "../../../values/guard";
+import { split } from "../../../values/lists";
 import type { Span } from "../../../values/span";
-import { exactSpanOf } from "../../../values/strings";
+import { asString, exactSpanOf } from "../../../values/strings";
 import { concat, empty, unknown, type Text } from "../../../values/text";
 import { assign, assignUnknown } from "../assign";
 import { byWrittenArgument, keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
@@ -70,9 +73,17 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
     return recordPossibleGpus(recorder, name, value, { span });
   if (name === "LANGUAGE" && owner.name.includes("…")) targets.unsureOfLanguages.add(evaluation.directory);
 
+  if (name === "IMPORTED_GLOBAL") for (const each of recorder.unit.dependencies) each.directory = undefined;
   const option = optionProperties.get(name.replace(/^INTERFACE_(SYSTEM_)?/, ""));
   const artifact = owner.name;
-  if (option) recordOptions(recorder, items, { phase: option.phase, artifact }, span, option.prefix);
+  if (option)
+    recordOptions(
+      recorder,
+      items,
+      { phase: option.phase, artifact, scope: name.startsWith("INTERFACE") ? "interface" : undefined },
+      span,
+      option.prefix,
+    );
   else if (name.endsWith("LINK_LIBRARIES"))
     addLinks(artifact, items, name.startsWith("INTERFACE") ? "interface" : "private", span, evaluation);
   else
@@ -84,7 +95,20 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
 }
 
 function setOnAll(kind: string, owners: Arg[], property: Property, evaluation: Evaluation): void {
-  // No rule asks which source has a flag, so flags are recorded once for all of them.
+  const rdc =
+    kind === "SOURCE" && builtIn.test(property.name.word ?? "")
+      ? split(generate(listOf(property.items)), "; ").find(({ value }) => asString(value) === "-fgpu-rdc")
+      : undefined;
+  if (rdc) {
+    const paths = new Set(owners.flatMap(({ value }) => evaluation.projectPath(value) ?? []));
+    evaluation.targets.relocatable.push({
+      paths,
+      flag: rdc.value,
+      span: property.span,
+      guard: and(evaluation.flow.guard, rdc.guard),
+    });
+  }
+  // For any other flag no rule asks which source has it, so it is recorded once for all of them.
   if (kind === "SOURCE" && builtIn.test(property.name.word ?? ""))
     setProperty({ kind, name: "some sources" }, property, evaluation);
   else forEachOwner(kind, owners, evaluation, (owner) => setProperty(owner, property, evaluation));
@@ -157,6 +181,9 @@ export const propertyCommands: Commands = {
 
   get_target_property({ args, span }, evaluation) {
     const [[target, owner, property]] = take(args, 3);
+    if (owner?.word?.includes("::") && !evaluation.targets.isTestedFor(owner.word, evaluation.flow.guard)) {
+      evaluation.forEachForm(owner.value, (form) => recordLinked(evaluation.recorder, form, undefined, { span }));
+    }
     forEachOwner("TARGET", owner ? [{ ...owner, guard: true }] : [], evaluation, (each) => {
       assign(target, propertyValue(each, property?.word, evaluation), span, evaluation);
     });

@@ -12,6 +12,12 @@ export const rocmCmakeCommands: Commands = {
     const [[result], rest] = take(args, 1);
     const candidates = listOf(new Sections(rest, targetsKeyword).values("TARGETS"));
     recordGpus(evaluation.recorder, candidates, { role: "filtered", consumer: name, separators: ";" }, { span });
+    const references = rest.flatMap(({ written }) =>
+      written.parts.flatMap((part) => (part.kind === "literal" ? [] : [part.name])),
+    );
+    evaluation.targetLists.filter(
+      references.map((parts) => parts.map((part) => (part.kind === "literal" ? part.text : "")).join("")),
+    );
     assign(result, symbol({ is: "targets", separator: ";" }, span), span, evaluation);
   },
 

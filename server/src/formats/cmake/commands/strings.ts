@@ -1,5 +1,5 @@
 import { always } from "../../../values/guard";
-import { asString, mapCharacters, replace, slice, trim } from "../../../values/strings";
+import { asString, cut, mapCharacters, outline, replace, slice, trim } from "../../../values/strings";
 import {
   concat,
   concatAll,
@@ -131,7 +131,7 @@ const regexOperations: Commands = {
 
 const unknownResult: Handler = ({ args, span }, evaluation) => {
   const resultIsFirst = /^(JSON|UUID|TIMESTAMP|MD5|SHA.*)$/.test(args[0]?.word ?? "");
-  assignUnknown([args[0]?.word === "CONFIGURE" ? args[2] : resultIsFirst ? args[1] : args.at(-1)], span, evaluation);
+  assignUnknown([resultIsFirst ? args[1] : args.at(-1)], span, evaluation);
 };
 
 const operations: Commands = {
@@ -147,6 +147,16 @@ const operations: Commands = {
     assign(target, listOf(items, separator), span, evaluation);
   },
   REPLACE: producing(2, replaceText),
+  CONFIGURE({ args: [input, target, ...options], span }, evaluation) {
+    const value = mapForms(input?.value ?? empty, (form) => {
+      const parts = cut(form, "@");
+      const isName = (part: Plain, at: number) => at % 2 === 0 || /^\w+$/.test(outline(part));
+      const isSimple = parts.length % 2 === 1 && parts.every(isName) && !/[$#\uFFFC]/.test(outline(form));
+      if (!isSimple || options.some(({ word }) => word !== "@ONLY")) return unknown(span);
+      return concatAll(parts.map((part, at) => (at % 2 ? evaluation.read(outline(part)) : part)));
+    });
+    assign(target, value, span, evaluation);
+  },
   REGEX: withOperations(regexOperations, unknownResult),
   TOUPPER: converting(0, (input) => changeCase(input, true)),
   TOLOWER: converting(0, (input) => changeCase(input, false)),

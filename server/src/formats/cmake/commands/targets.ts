@@ -1,7 +1,9 @@
 import type { Artifact } from "../../../model/model";
+import { recordSetting } from "../../../model/settings";
+import { recordUse } from "../../../model/uses";
 import { and, type Guard } from "../../../values/guard";
 import type { Span } from "../../../values/span";
-import { outline, spanOf } from "../../../values/strings";
+import { exactSpanOf, outline, spanOf } from "../../../values/strings";
 import { alternatives, empty, somePiece } from "../../../values/text";
 import { keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
 import type { Evaluation } from "../evaluation";
@@ -48,6 +50,15 @@ function addTarget({ name: command, args, span }: Call, evaluation: Evaluation):
   const { recorder, targets, targetLists } = evaluation;
   const [[target], rest] = take(args, 1);
   const sections = new Sections(rest, targetKeywords, (keyword) => (keyword.endsWith("_OPTIONS") ? Infinity : 0));
+  if (command.startsWith("hip_"))
+    recordUse(recorder, { component: "hip", how: "module-command", name: command }, { span });
+  const old = rest.find(({ word }) => word === "HCC_OPTIONS");
+  if (old)
+    recordSetting(
+      recorder,
+      { name: "HCC_OPTIONS", nameSpan: exactSpanOf(old.value), value: empty, scope: "argument" },
+      { span, guard: old.guard },
+    );
   const fallback: Artifact["kind"] = command.endsWith("executable") ? "executable" : "library";
   const options = [...kinds].map(([keyword, value]): { guard: Guard; value: Artifact["kind"] } => ({
     guard: sections.has(keyword),
@@ -57,6 +68,7 @@ function addTarget({ name: command, args, span }: Call, evaluation: Evaluation):
     evaluation.forEachOption([...options, { guard: true, value: fallback }], (kind) => {
       const artifact: Artifact = { ...recorder.fact({ span }), name: targetName(form), kind, sources: [], links: [] };
       recorder.unit.artifacts.push(artifact);
+      targets.homes.set(artifact, evaluation.directories);
       targets.define(artifact.name, artifact.guard, artifact);
       if (kind === "alias") return addLinks(artifact.name, sections.values(""), "public", span, evaluation);
       if (kind === "imported" || kind === "interface") return;

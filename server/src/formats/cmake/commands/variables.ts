@@ -58,6 +58,8 @@ function set({ args, span }: Call, evaluation: Evaluation): void {
   const inEnvironment = environmentName(target);
   if (inEnvironment) {
     const value = take(rest, 1)[0][0]?.value ?? empty;
+    if (rest.length > 1)
+      recordPossibleGpus(evaluation.recorder, inEnvironment, listOf(rest), { span }, "argument-list");
     recordAssignment({ name: inEnvironment, value, scope: "environment" }, { span }, evaluation);
     return variables.environment.set(inEnvironment, value.length > 0 ? bound(value) : absent);
   }

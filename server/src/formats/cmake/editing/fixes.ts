@@ -155,7 +155,11 @@ export function* protectList({ file }: Site, { span: list }: { span: Span }): Re
     const index = args.indexOf(word);
     const keyword = args.slice(0, index).findLast(({ text }) => /^[A-Z_]+$/.test(text));
     if (name !== "externalproject_add" || keyword?.text !== "CMAKE_ARGS") {
-      if (!/["\\]/.test(word.text)) yield [replacement(file, word, `"${bare}"`)];
+      // Without VERBATIM the quotes do not reach the shell.
+      const lacksVerbatim = name.startsWith("add_custom_") && !args.some(({ text }) => text === "VERBATIM");
+      const verbatim = lacksVerbatim ? [insertion(file, args.at(-1)?.end ?? word.end, " VERBATIM")] : [];
+      if (!/["\\]/.test(word.text)) yield [replacement(file, word, `"${bare}"`), ...verbatim];
+      else if (lacksVerbatim && word.text === `"${bare}"`) yield verbatim;
       continue;
     }
     const typed = `"${bare.replace(/^(-D\w+)=/, "$1:STRING=")}"`;
