@@ -1,5 +1,6 @@
 import { isAmdPackage } from "../catalog/components";
 import type { Unit } from "../model/model";
+import { testsOf } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 
@@ -33,11 +34,12 @@ a search path is only a hint.`,
     const packages = dependencies.filter(({ components, phase }) => components.length > 0 && phase === "build");
     const [dependency] = packages;
     if (!home || !dependency || (home === homes.fedora && packages.some(({ name }) => isAmdPackage(name)))) return;
-    for (const { root, rootText, rest, role, span: use } of paths) {
+    for (const { root, rootText, rest, role, guard, span: use } of paths) {
       if (!root || role === "destination") continue;
       const { span, related } = writtenAt(rootText, use);
+      const isLookedForFirst = testsOf(guard).some(({ subject }) => subject.includes(root));
       yield {
-        severity: role === "spare" ? "hint" : "warning",
+        severity: role === "spare" || isLookedForFirst ? "hint" : "warning",
         span,
         message: `${root} does not exist in this build: the recipe's ROCm packages install ${home}. Look there.`,
         related: [...related, { span: dependency.span, message: `${dependency.name} is one of them` }],

@@ -3,11 +3,12 @@ import { assignScalar } from "../../languages/shell/assignments";
 import { abort } from "../../languages/shell/builtins";
 import { comparisons } from "../../languages/shell/conditions";
 import { mapKnown } from "../../languages/shell/parameters";
+import { compilePattern, matches } from "../../languages/shell/patterns";
 import type { Call, Handler } from "../../languages/shell/shell";
-import { recordArguments } from "../../model/commandLine";
+import { recordArguments, type Word } from "../../model/commandLine";
 import { compared } from "../../values/conditions";
 import type { Guard } from "../../values/guard";
-import { join } from "../../values/lists";
+import { join, split } from "../../values/lists";
 import { asString, outline, slice, spanOf } from "../../values/strings";
 import { concat, either, empty, literal, symbol, unknown, type Text } from "../../values/text";
 import { recordTargetFlags, useGuard } from "./useFlags";
@@ -53,6 +54,31 @@ function appendingTo(...names: string[]): Handler {
     const value = concat(literal(" "), join(words, literal(" ")));
     for (const name of names) assignScalar(shell, { name, value, append: true }, { exported: true }, place);
   };
+}
+
+function asLibraryFlag(word: Word): Word {
+  return /^[\w+-]+$/.test(outline(word.value)) && !outline(word.value).startsWith("-")
+    ? { ...word, value: concat(literal("-l"), word.value) }
+    : word;
+}
+
+/** Takes the flags that match its patterns out of variables. */
+function filtering(...names: string[]): Handler {
+  return ({ shell, words, place }) => {
+    const patterns = words.map(({ value }) => compilePattern(asString(value) ?? "*"));
+    const stays = (flag: Text) => patterns.every((each) => each && !matches(each, outline(flag), shell.reading.budget));
+    for (const name of names) {
+      const flags = split(shell.get(name), " \t\n");
+      const kept = flags.filter(({ value }) => stays(value));
+      if (kept.length < flags.length)
+        assignScalar(shell, { name, value: join(kept, literal(" ")) }, { exported: true }, place);
+    }
+  };
+}
+
+/** Which flags these leave depends on the eclass or on the compiler. */
+function stripFlags({ shell, place }: Call): void {
+  for (const name of ["CFLAGS", "CXXFLAGS"]) assignScalar(shell, { name, value: unknown() }, { exported: true }, place);
 }
 
 function configuringWith(array: string): Handler {
@@ -117,7 +143,12 @@ export const commands: Record<string, Handler> = {
   "append-cxxflags": appendingTo("CXXFLAGS"),
   "append-cppflags": appendingTo("CPPFLAGS"),
   "append-ldflags": appendingTo("LDFLAGS"),
-  "append-libs": appendingTo("LIBS"),
+  "filter-flags": filtering("CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS"),
+  "filter-ldflags": filtering("LDFLAGS"),
+  "replace-flags": (call) => filtering("CFLAGS", "CXXFLAGS")({ ...call, words: call.words.slice(0, 1) }),
+  "strip-flags": stripFlags,
+  "strip-unsupported-flags": stripFlags,
+  "append-libs": (call) => appendingTo("LIBS")({ ...call, words: call.words.map(asLibraryFlag) }),
 
   cmake_src_configure: configuringWith("mycmakeargs"),
   "cmake-utils_src_configure": configuringWith("mycmakeargs"),

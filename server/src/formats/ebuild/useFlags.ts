@@ -21,9 +21,10 @@ export function useGuard(shell: Shell, written: string): Guard {
 export function recordTargetFlags(recorder: Recorder, text: Text, place: Place): void {
   for (const word of split(text, " \t\n,[]()?=")) {
     for (const { guard, value } of alternatives(word.value)) {
-      const prefix = /^[-+!]?amdgpu_targets_(?=[^_]+$)/.exec(outline(value))?.[0];
-      if (!prefix) continue;
-      const target = slice(value, prefix.length);
+      // Some overlays add a feature, as in amdgpu_targets_gfx90a_xnack_plus.
+      const range = /^[-+!]?amdgpu_targets_([^_]+)(?:$|_xnack|_sramecc)/d.exec(outline(value))?.indices?.[1];
+      if (!range) continue;
+      const target = slice(value, ...range);
       const here = within({ ...place, span: spanOf(target) ?? place.span }, and(word.guard, guard));
       recordGpus(recorder, target, { role: "compared", consumer: "AMDGPU_TARGETS" }, here);
     }

@@ -20,9 +20,17 @@ const ownNamesOf = perFile(
   ({ text }) => new Set(Array.from(text.matchAll(/[%#](?:global|define)\s+(\w+)/g), ([, name = ""]) => name)),
 );
 
+/** The start of a line that cannot expand to a section's header: text, a directory, or an attribute of a file. */
+const plainStart = /^\s*([^%\s]|$|%\{?_|%(dir|doc|license|config|attr|ghost|exclude)\b)/;
+const hasEffect = /%[{?!]*(global|define|undefine|bcond|load|lua|expand)/;
+
 export interface LineListener extends Listener {
   /** Expanded text that is in effect: none, one or several lines. `span` is the line that it came from. */
   lines(text: Text, span: Span): void;
+  /** The expression of an `%if`, before its macros are expanded. */
+  tested?(condition: Text, isFirstClause: boolean): void;
+  /** Whether it has no use for the text of the current section. */
+  skipsText?(): boolean;
 }
 
 /** Gives the expanded text of a range, and the place in the file that it stands for. */
@@ -57,10 +65,18 @@ export class Preprocessor {
         this.conditional(block, block.clauses, source, isGenerated);
         continue;
       }
+      if (!isGenerated && this.isIdle(block)) continue;
       const { text, span } = source(block);
       if (isGenerated || !hasKeyword(text)) this.listener.lines(text, span);
       else this.generated(text, span);
     }
+  }
+
+  /** Whether a line need not be expanded, since neither its text nor an effect of its macros matters. */
+  private isIdle({ start, end }: Range): boolean {
+    if (!this.listener.skipsText?.()) return false;
+    const line = this.file.text.slice(start, end);
+    return plainStart.test(line) && !hasEffect.test(line);
   }
 
   /** Macros may expand to conditionals and to the headers of sections. */
@@ -74,6 +90,9 @@ export class Preprocessor {
   private conditional(block: Conditional, [clause, ...rest]: Clause[], source: Source, isGenerated: boolean): void {
     if (!clause) return;
     const { flow, budget } = this.reading;
+    if (!isGenerated && /^(el)?if$/.test(clause.keyword)) {
+      this.listener.tested?.(written(this.file, clause.condition.start, clause.condition.end), clause.keyword === "if");
+    }
     // Until its %endif is typed, a false condition would hide the rest of the file.
     const condition = clause.keyword === "else" || this.condition(clause, source);
     budget.nested(() =>

@@ -10,17 +10,34 @@ import { always, not, or, under, type Guard, type Guarded } from "../../values/g
 import type { Span } from "../../values/span";
 import { upToLimit } from "../../values/stages";
 import { asString, cut, HOLE, outline, slice, trim } from "../../values/strings";
-import { alternatives, concat, literal, mapPieces, type Plain, type Text } from "../../values/text";
+import { alternatives, concat, isPlain, literal, mapPieces, somePiece, type Plain, type Text } from "../../values/text";
+import { mayConcernRocm } from "../../workspace/relevance";
 import type { Reading } from "../format";
 import { Dependencies, dependencyTags } from "./dependencies";
 import { Preprocessor, type LineListener } from "./preprocessor";
 import { Scripts } from "./scripts";
-import { buildScripts, sections } from "./syntax/keywords";
+import { buildScripts, proseSections, sections } from "./syntax/keywords";
+import { recordCondition } from "./versionTests";
 
 const tagLine = /^([A-Za-z]+)(\d*)\s*(?:\(([^)]*)\)\s*)?:\s*/;
 const tagsWithMacros = ["name", "version", "release", "epoch", "summary", "license", "url"];
 /** The main preamble. That of a subpackage is the section "package". */
 const PREAMBLE = "preamble";
+/** The macro in which Fedora keeps the series of ROCm, such as 6.4. */
+const SERIES = "rocm_release";
+
+/** The scripts that seldom compile anything. They are most of a spec's shell code. */
+const sideScripts = ["prep", "generate_buildrequires", "install", "check"];
+
+function concernsRocm(script: Text): boolean {
+  return somePiece(script, (piece) =>
+    piece.kind === "literal" ? mayConcernRocm(piece.text) : piece.meaning.is !== "unknown",
+  );
+}
+
+function isRemark(text: Text): boolean {
+  return isPlain(text) && /^[ \t]*(#.*)?\n?$/.test(outline(text));
+}
 
 function mergeSections(condition: Guard, yes: Guarded<string>[] = [], no: Guarded<string>[] = []): Guarded<string>[] {
   const guards = new Map<string, Guard>();
@@ -40,6 +57,7 @@ export class Spec implements LineListener {
   private readonly state: Variables<Guarded<string>[]>;
   private readonly scriptHeaders = new Map<string, Span>();
   private readonly releaseMacros = new Map<string, Span>();
+  private seriesMacro?: Span;
   private versionTag?: Span;
 
   constructor(
@@ -59,15 +77,27 @@ export class Spec implements LineListener {
     upToLimit(this.reading, () => this.preprocessor.run());
     this.dependencies.record();
     this.recordReleases();
+    this.recordSeries();
     for (const [name, header] of this.scriptHeaders) {
-      new Shell(this.recorder, this.reading).run(this.scripts.get(name), header);
+      const script = this.scripts.get(name);
+      if (!sideScripts.includes(name) || concernsRocm(script))
+        new Shell(this.recorder, this.reading).run(script, header);
     }
+  }
+
+  skipsText(): boolean {
+    return (this.state.get("section") ?? []).every(({ value }) => proseSections.includes(value));
+  }
+
+  tested(condition: Text, isFirstClause: boolean): void {
+    recordCondition(this.recorder, condition, isFirstClause, this.reading.budget);
   }
 
   defined(name: string, value: Text, span: Span): void {
     recordVariable(this.recorder, name, value, { span });
     recordPossibleGpus(this.recorder, name, value, { span });
     if (namesRocmVersion(name)) this.releaseMacros.set(name, span);
+    if (name === SERIES) this.seriesMacro = span;
   }
 
   used(name: string, value: Text, span: Span): void {
@@ -96,6 +126,7 @@ export class Spec implements LineListener {
   private startSection(name: string, options: string, span: Span): void {
     this.state.set("section", [always(name)]);
     if (buildScripts.includes(name) && !this.scriptHeaders.has(name)) this.scriptHeaders.set(name, span);
+    if (name === "build") this.exportBuildFlags();
     if (name === "generate_buildrequires") this.unread("%generate_buildrequires", span);
     if (name !== "package") return;
     const [, isWhole, suffix = ""] = /^\s*(-n\s+)?(\S+)/.exec(options) ?? [];
@@ -103,9 +134,19 @@ export class Spec implements LineListener {
     else for (const { value } of this.formsOf("NAME")) this.dependencies.addOwnPackage(`${outline(value)}-${suffix}`);
   }
 
+  /** Fedora does so before the script starts, unless the spec turns that off. */
+  private exportBuildFlags(): void {
+    const { table, expander } = this.preprocessor;
+    const hasOwnFlags = ["optflags", "build_cflags", "build_cxxflags", "build_ldflags"].some(
+      (name) => table.get(name).body,
+    );
+    if (!hasOwnFlags || table.get("_auto_set_build_flags").removed !== false) return;
+    this.scripts.append("build", expander.expand(literal("%{set_build_flags}\n")));
+  }
+
   private addTo(section: string, text: Text, span: Span): void {
     if (buildScripts.includes(section)) this.scripts.append(section, text);
-    if (section !== PREAMBLE && section !== "package") return;
+    if ((section !== PREAMBLE && section !== "package") || isRemark(text)) return;
     for (const { guard, value } of alternatives(text)) {
       this.reading.flow.when(guard, () => {
         for (const line of cut(value, "\n")) this.preambleLine(trim(line), section === PREAMBLE, span);
@@ -143,6 +184,13 @@ export class Spec implements LineListener {
 
   private formsOf(macro: string): Guarded<Plain>[] {
     return alternatives(this.preprocessor.expander.expand(literal(`%{${macro}}`)));
+  }
+
+  /** It has only two numbers, so it counts where nothing but a pin names the release. */
+  private recordSeries(): void {
+    const { recorder, seriesMacro: span } = this;
+    if (!span || recorder.unit.releases.some(({ evidence }) => evidence !== "pin")) return;
+    for (const { guard, value } of this.formsOf(SERIES)) recordRelease(recorder, value, "variable", { span, guard });
   }
 
   /** A lazy definition has its value only once the macros in it have theirs. */

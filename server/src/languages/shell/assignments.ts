@@ -7,7 +7,7 @@ import { always } from "../../values/guard";
 import { join } from "../../values/lists";
 import type { Span } from "../../values/span";
 import { asString, exactSpanOf, outline, slice, spanOf } from "../../values/strings";
-import { concat, empty, literal, unknown, type Text } from "../../values/text";
+import { concat, empty, literal, somePiece, unknown, type Piece, type Text } from "../../values/text";
 import type { Shell } from "./shell";
 import type { AssignmentSyntax, SimpleCommand } from "./syntax";
 import { isSingle, itemsOf, scalar, textOf, unset, type Variable } from "./variables";
@@ -57,6 +57,7 @@ export function assign(shell: Shell, syntax: AssignmentSyntax, manner: Manner, o
   store(shell, name, variable, manner);
   const listed = join(added, literal(";"));
   recordPossibleGpus(shell.recorder, name, listed, place);
+  for (const { value, splitBy } of added) if (splitBy) recordPossibleGpus(shell.recorder, name, value, place, splitBy);
   if (nameSpan) recordVariable(shell.recorder, name, join(itemsOf(variable), literal(" ")), { span: nameSpan });
 }
 
@@ -84,12 +85,26 @@ export function assignScalar(shell: Shell, assignment: Scalar, manner: Manner, p
   if (manner.exported || exported.has(name) || usuallyExported.test(name)) {
     // What the variable held has been recorded already.
     const isExtended = !append && current?.kind === "scalar" && /FLAGS|PATH$/.test(name);
-    const old = new Set(isExtended ? current.text : []);
-    const added = value.filter((piece) => !old.has(piece));
-    recordSetting(recorder, { name, nameSpan, value: added, scope: "environment", splitBy }, place);
+    const old = isExtended ? piecesOf(current.text) : new Set<Piece>();
+    const now = piecesOf(value);
+    const losesSome = [...old].some((piece) => !now.has(piece));
+    if (losesSome && !manner.local) shell.pendingFlags.withdraw(name);
+    const added = losesSome ? value : value.filter((piece) => somePiece([piece], (each) => !old.has(each)));
+    shell.pendingFlags.track(name, () =>
+      recordSetting(recorder, { name, nameSpan, value: added, scope: "environment", splitBy }, place),
+    );
   } else recordPossibleGpus(recorder, name, withoutOldStart(value, current), place, splitBy);
   if (namesRocmVersion(name)) recordRelease(recorder, whole, "variable", place);
   if (nameSpan) recordVariable(recorder, name, whole, { span: nameSpan });
+}
+
+/** The pieces of a text, in whichever option they stand. */
+function piecesOf(text: Text, into = new Set<Piece>()): Set<Piece> {
+  for (const piece of text) {
+    if (piece.kind === "choice") for (const { value } of piece.options) piecesOf(value, into);
+    else into.add(piece);
+  }
+  return into;
 }
 
 /** A list that grows piece by piece is not recorded whole each time: its end is enough to tell what it is. */

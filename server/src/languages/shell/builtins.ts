@@ -1,5 +1,7 @@
+import { recordCommand } from "../../model/commandLine";
 import { recordAbort } from "../../model/versions";
-import type { Guard } from "../../values/guard";
+import { opaque } from "../../values/conditions";
+import { always, type Guard } from "../../values/guard";
 import { asString, outline } from "../../values/strings";
 import { concatAll, either, empty, literal, concat, unknown } from "../../values/text";
 import { integerOf } from "./arithmetic";
@@ -34,11 +36,23 @@ function jump(kind: "break" | "continue"): Handler {
   };
 }
 
+/** `which` and its like. They print a path that ends in the name, or nothing. */
+function locate({ words, shell, place }: Call): Guard {
+  const [program, other] = words.filter(({ value }) => !outline(value).startsWith("-"));
+  const name = program && !other ? asString(program.value) : undefined;
+  if (!program || name === undefined || name.includes("/")) {
+    shell.print(unknown(place.span));
+    return "unknown";
+  }
+  const isFound = opaque(`${name} is installed`);
+  shell.print(either(isFound, concat(unknown(), literal("/"), program.value), empty));
+  return isFound;
+}
+
 /** A command that runs its arguments, after options and, for `env`, assignments. */
 function wrapper({ name, words, shell, place }: Call): Guard {
   if (name === "command" && /^-[vV]/.test(outline(words[0]?.value ?? empty))) {
-    shell.print(unknown(place.span));
-    return "unknown";
+    return locate({ name, words, shell, place });
   }
   let status: Guard = true;
   shell.scopes.inside("function", () => {
@@ -57,7 +71,8 @@ function read(call: Call): Guard {
   const { shell } = call;
   const operands = outlines(call);
   const names = operands.filter((operand) => /^[A-Za-z_]\w*$/.test(operand));
-  for (const name of names) shell.set(name, unknown(call.place.span));
+  const printed = shell.input?.find((piece) => piece.kind === "symbol" && piece.meaning.is === "output");
+  for (const name of names) shell.set(name, printed ? [printed] : unknown(call.place.span));
   const options = operands.filter((operand) => !names.includes(operand)).join("");
   const line = shell.input && withoutFinalNewlines(shell.input);
   if (call.name === "read" && /^(-r)?-r?a$/.test(options) && names[0] && line) {
@@ -88,6 +103,7 @@ function forget(call: Call): Guard {
   if (operands.includes("-f")) return true;
   for (const operand of operands) {
     const [, name, index] = /^(\w+)(\[)?/.exec(operand) ?? [];
+    if (name) call.shell.pendingFlags.withdraw(name);
     if (name) call.shell.scopes.set(name, index ? scalar(unknown()) : unset);
   }
   return true;
@@ -96,6 +112,19 @@ function forget(call: Call): Guard {
 function evaluate({ shell, words, place }: Call): Guard {
   const line = concatAll(words.map(({ guard, value }) => either(guard, concat(value, literal(" ")), empty)));
   return shell.evaluate(line, place.span);
+}
+
+/** `sh -c script`. A script in a file is a program like any other. */
+function startShell({ name, shell, words, place }: Call): Guard {
+  const [option, script] = words;
+  if (!option || !script || !/^-[a-z]*c$/.test(outline(option.value))) {
+    const start = words.findIndex(({ value }) => !outline(value).startsWith("-"));
+    recordCommand(shell.recorder, start < 0 ? [always(literal(name))] : words.slice(start), place);
+    shell.print(unknown(place.span));
+    return "unknown";
+  }
+  shell.subshell(() => shell.evaluate(script.value, place.span));
+  return shell.status;
 }
 
 /** `printf -v name ...`. */
@@ -117,6 +146,9 @@ export const builtins: Record<string, Handler> = {
   continue: jump("continue"),
   env: wrapper,
   command: wrapper,
+  which: locate,
+  ccache: wrapper,
+  sccache: wrapper,
   exec: wrapper,
   builtin: wrapper,
   read,
@@ -131,4 +163,6 @@ export const builtins: Record<string, Handler> = {
   set,
   unset: forget,
   eval: evaluate,
+  sh: startShell,
+  bash: startShell,
 };

@@ -1,10 +1,11 @@
 import { isVersion, nextAfter } from "../../catalog/version";
+import { recordGpus } from "../../model/gpuLists";
 import type { Budget } from "../../values/budget";
 import { atLeast, compared, equals, hipAtLeast, opaque, ROCM, type Comparison } from "../../values/conditions";
 import { and, anyOf, assuming, eitherGuard, not, or, type Guard } from "../../values/guard";
 import type { List } from "../../values/lists";
 import { spanKey } from "../../values/span";
-import { asString, guardWhere, meaningOf, outline, slice } from "../../values/strings";
+import { asString, exactSpanOf, guardWhere, meaningOf, outline, slice, spanOf } from "../../values/strings";
 import type { Plain, Text } from "../../values/text";
 import { integerOf } from "./arithmetic";
 import { exactly, matches, type Pattern } from "./patterns";
@@ -58,6 +59,8 @@ export function matching(text: Text, pattern: Pattern | undefined, budget: Budge
     const known = asString(form);
     if (known !== undefined) return matches(pattern, known, budget);
     const [name, { exact }] = [nameOf(form), pattern];
+    const release = releaseMatching(form, pattern);
+    if (release !== undefined) return release;
     if (exact === "") return not(isFilled(form));
     // The old idiom [ "x$name" = xvalue ].
     if (exact?.startsWith("x") && outline(form).startsWith("x")) {
@@ -66,6 +69,19 @@ export function matching(text: Text, pattern: Pattern | undefined, budget: Budge
     if (exact === undefined || name === undefined) return "unknown";
     return meaningOf(form)?.is === "input" ? equals(name, exact) : opaque(`${name} = ${exact}`);
   });
+}
+
+/** A version against a pattern such as `6.*` or `6.4.*`, or its major number against digits. */
+function releaseMatching(form: Plain, { source }: Pattern): Guard | undefined {
+  const meaning = meaningOf(form);
+  if (meaning?.is !== "version" || (meaning.part && meaning.part !== "major")) return undefined;
+  const prefix = (meaning.part ? /^(\d+)$/ : /^(\d+(?:\.\d+)?)\.\*$/).exec(source)?.[1];
+  return prefix && isVersion(prefix) ? comparingRelease(meaning.of, "==", prefix) : undefined;
+}
+
+function comparingRelease(of: "rocm" | "hip", comparison: Comparison, prefix: string): Guard {
+  const from = (version: string) => (of === "hip" ? hipAtLeast(version) : atLeast(ROCM, version));
+  return compared(comparison, from(prefix), from(nextAfter(prefix)));
 }
 
 function comparing(left: Text, comparison: Comparison, right: Text): Guard {
@@ -77,8 +93,7 @@ function comparing(left: Text, comparison: Comparison, right: Text): Guard {
       if (meaning?.is !== "version" || meaning.part !== "major" || !isVersion(String(b))) {
         return unknownTest(form, `${comparison} ${b}`);
       }
-      const from = (version: string) => (meaning.of === "hip" ? hipAtLeast(version) : atLeast(ROCM, version));
-      return compared(comparison, from(String(b)), from(nextAfter(String(b))));
+      return comparingRelease(meaning.of, comparison, String(b));
     }),
   );
 }
@@ -134,10 +149,26 @@ function unary(shell: Shell, operator: string, text: Text): Guard {
   });
 }
 
+function noteVersionTest(shell: Shell, subject: Text, bound: Text, asStrings: boolean): void {
+  const [meaning, number, span] = [meaningOf(subject), asString(bound), spanOf(bound)];
+  if (meaning?.is === "version" && number && isVersion(number) && span) {
+    shell.versionTests?.push({ part: meaning.part, number, asStrings, span });
+  }
+}
+
+/** A GPU's name that something is tested against. */
+export function recordCompared({ recorder }: Shell, text: Text): void {
+  const span = exactSpanOf(text);
+  if (span && /^gfx\d\w+$/.test(outline(text)))
+    recordGpus(recorder, text, { role: "compared", consumer: "a test" }, { span });
+}
+
 function binary(shell: Shell, left: Operand, operator: string, right: Operand): Guard {
   const comparison = comparisons.get(operator);
+  if (/^([<>]|-[lg][te])$/.test(operator)) noteVersionTest(shell, left.text, right.text, !comparison);
   if (comparison) return comparing(left.text, comparison, right.text);
   if (!/^(==?|!=)$/.test(operator)) return "unknown";
+  recordCompared(shell, right.text);
   const same = matching(left.text, right.pattern(), shell.reading.budget);
   return operator === "!=" ? not(same) : same;
 }

@@ -1,12 +1,14 @@
 import { recordPossibleGpus } from "../../model/gpuLists";
 import type { Place } from "../../model/recorder";
-import { anyOf, not } from "../../values/guard";
+import { isRocmTest } from "../../model/versions";
+import { recordVersionTests } from "../../model/versionTests";
+import { anyOf, not, testsOf } from "../../values/guard";
 import { join } from "../../values/lists";
 import { meaningOf } from "../../values/strings";
 import { literal, unknown } from "../../values/text";
-import { matching } from "./conditions";
+import { matching, recordCompared } from "./conditions";
 import type { Shell } from "./shell";
-import type { Command } from "./syntax";
+import type { Command, Statement, WordSyntax } from "./syntax";
 import { itemsOf, scalar } from "./variables";
 
 type Of<Kind> = Command & { kind: Kind };
@@ -14,13 +16,26 @@ type Of<Kind> = Command & { kind: Kind };
 const mostRounds = 100;
 
 export function runIf(shell: Shell, { condition, body, otherwise }: Of<"if">, place: Place): void {
+  const [outer, tests] = [shell.versionTests, []];
+  shell.versionTests = tests;
   shell.runAll(condition);
+  shell.versionTests = outer;
+  const isInVersionTest = testsOf(shell.reading.flow.guard).some(isRocmTest);
+  recordVersionTests(shell.recorder, tests, !isInVersionTest && !condition.some(hasAlternatives));
   shell.choose(
     shell.status,
     condition[0]?.span ?? place.span,
     () => shell.runAll(body),
     () => shell.runAll(otherwise),
   );
+}
+
+function hasAlternatives(statement: Statement): boolean {
+  const isOr = ({ raw }: WordSyntax) => raw === "||" || raw === "-o";
+  if (statement.kind === "simple" || statement.kind === "test") return statement.words.some(isOr);
+  if (statement.kind !== "chain") return true;
+  const { first, rest } = statement;
+  return hasAlternatives(first) || rest.some((each) => each.operator === "||" || hasAlternatives(each.statement));
 }
 
 export function runChain(shell: Shell, { first, rest }: Of<"chain">, place: Place): void {
@@ -42,6 +57,7 @@ export function runCase(shell: Shell, { subject, arms }: Of<"case">, place: Plac
   const from = (index: number): void => {
     const arm = arms[index];
     if (!arm) return shell.runAll([]);
+    for (const { parts } of arm.patterns) recordCompared(shell, expander.whole(parts).value);
     const taken = anyOf(arm.patterns.map(({ parts }) => matching(text, expander.pattern(parts), reading.budget)));
     const run = () => {
       shell.runAll(arm.body);

@@ -1,7 +1,17 @@
 import { always } from "../../values/guard";
 import { join, type List } from "../../values/lists";
 import { asString, cut, mapCharacters, meaningOf, outline, slice } from "../../values/strings";
-import { concat, concatAll, empty, literal, mapForms, somePiece, symbol, type Text } from "../../values/text";
+import {
+  alternatives,
+  concat,
+  concatAll,
+  empty,
+  literal,
+  mapForms,
+  somePiece,
+  symbol,
+  type Text,
+} from "../../values/text";
 import { mapKnown, replaced } from "./parameters";
 
 const newline = literal("\n");
@@ -62,11 +72,21 @@ function tr(operands: string[], input: Text): Text | undefined {
   return from.length === 1 && to.length === 1 ? replaced(input, from, literal(to)) : undefined;
 }
 
-/** `s/old/new/g`, where neither holds anything special. */
+/** Scripts of the form `s/old/new/`, with or without `g`, where neither part holds anything special. */
 function sed(operands: string[], input: Text): Text | undefined {
-  const script = operands.filter((operand) => operand !== "-e");
-  const [, , old, replacement] = /^s([/|,:#@])([\w ;,:-]+)\1([\w ;,:=.+-]*)\1g$/.exec(script[0] ?? "") ?? [];
-  return script.length === 1 && old ? replaced(input, old, literal(replacement ?? "")) : undefined;
+  const scripts = operands.filter((operand) => operand !== "-e");
+  if (scripts.length === 0 || (scripts.length > 1 && operands.length !== scripts.length * 2)) return undefined;
+  let text = input;
+  for (const script of scripts) {
+    const [, mark = "", old = "", added = "", all] =
+      /^s([/|,:#@])([\w ;,:=-]+)\1([\w ;,:=.+-]*)\1(g?)$/.exec(script) ?? [];
+    if (!old || (old + added).includes(mark)) return undefined;
+    // Without "g" only the first of a line changes, which is all of them where there is just one.
+    const isSingle = () => alternatives(text).every(({ value }) => outline(value).split(old).length <= 2);
+    if (!all && (old.length === 1 || !isSingle())) return undefined;
+    text = replaced(text, old, literal(added));
+  }
+  return text;
 }
 
 function cutFields(operands: string[], input: Text): Text | undefined {
@@ -74,8 +94,9 @@ function cutFields(operands: string[], input: Text): Text | undefined {
   if (!delimiter) return undefined;
   const line = withoutFinalNewlines(input);
   const meaning = meaningOf(line);
-  if (meaning?.is === "version" && !meaning.part && delimiter === "." && first === "1" && last === "1") {
-    return symbol({ ...meaning, part: "major" });
+  if (meaning?.is === "version" && !meaning.part && delimiter === "." && first === last) {
+    const part = (["major", "minor"] as const)[Number(first) - 1];
+    if (part) return symbol({ ...meaning, part });
   }
   if (asString(line)?.includes("\n") !== false || input.length === 0) return undefined;
   const fields = cut(
@@ -100,6 +121,12 @@ function hipconfig([option = ""]: string[]): Text | undefined {
 export function outputOf(program: string, words: List, input: Text | undefined): Text | undefined {
   if (program === "echo") return echo(words);
   if (program === "printf") return printf(words);
+  if (
+    /^(cat|cut)$/.test(program) &&
+    /(\uFFFC|rocm[^/]*)\/\.info\/version$/.test(outline(words.at(-1)?.value ?? empty))
+  ) {
+    return outputOf(program, words.slice(0, -1), symbol({ is: "version", of: "rocm" }));
+  }
   const operands = words.flatMap(({ guard, value }) => (guard === true ? (asString(value) ?? []) : []));
   if (operands.length < words.length) return undefined;
   if (program === "hipconfig") return hipconfig(operands);

@@ -2,8 +2,19 @@ import { recordVariable } from "../../model/gpuLists";
 import type { Budget } from "../../values/budget";
 import { always, and, anyOf, isExact, type Guard } from "../../values/guard";
 import { join, type List } from "../../values/lists";
-import { asString, HOLE, mapCharacters, outline, replace, slice } from "../../values/strings";
-import { concat, either, empty, literal, mapForms, mapPieces, unknown, type Plain, type Text } from "../../values/text";
+import { asString, HOLE, mapCharacters, meaningOf, outline, replace, slice } from "../../values/strings";
+import {
+  concat,
+  either,
+  empty,
+  literal,
+  mapForms,
+  mapPieces,
+  symbol,
+  unknown,
+  type Plain,
+  type Text,
+} from "../../values/text";
 import { isFilled } from "./conditions";
 import type { Mode } from "./expansion";
 import { edgeMatch, replaceMatches, type Pattern } from "./patterns";
@@ -29,7 +40,12 @@ export function expandParameter(shell: Shell, parameter: Parameter, mode: Mode):
   if (operator === undefined || operator.endsWith("?")) return render(items);
   if (operator === ":" && all) return render(someItems(shell, parameter, items));
   if (!/[-=+]$/.test(operator)) {
-    const change = operation(shell, parameter, operator);
+    const operate = operation(shell, parameter, operator);
+    // A part of a program's output still comes from that program.
+    const change = (text: Text) => {
+      const meaning = meaningOf(text);
+      return meaning?.is === "output" ? symbol(meaning) : operate(text);
+    };
     return render(items.map(({ guard, value }) => ({ guard, value: change(value) })));
   }
 
@@ -153,6 +169,16 @@ function withCase(text: Text, operator: string): Text {
 }
 
 function replaceEdge(form: Plain, pattern: Pattern, edge: string, replacement: Text, budget: Budget): Text {
+  const meaning = meaningOf(form);
+  if (
+    meaning?.is === "version" &&
+    !meaning.part &&
+    edge === "%%" &&
+    pattern.source === ".*" &&
+    replacement.length === 0
+  ) {
+    return symbol({ ...meaning, part: "major" });
+  }
   const characters = outline(form);
   const atStart = edge.startsWith("#");
   const known = characters.split(HOLE).at(atStart ? 0 : -1) ?? "";

@@ -6,6 +6,7 @@ type Token = "*" | ((character: string) => boolean);
 
 /** A glob pattern, in which a backslash makes the next character stand for itself. */
 export interface Pattern {
+  source: string;
   tokens: Token[];
   /** The one string that it matches, if it has no wildcard. */
   exact?: string;
@@ -28,7 +29,7 @@ export function compilePattern(source: string): Pattern | undefined {
     if (!isWild(token)) return (character) => character === token.at(-1);
     return token === "*" ? "*" : token === "?" ? () => true : characterClass(token.slice(1, -1));
   });
-  return { tokens, exact: written.some(isWild) ? undefined : written.map((token) => token.at(-1)).join("") };
+  return { source, tokens, exact: written.some(isWild) ? undefined : written.map((token) => token.at(-1)).join("") };
 }
 
 function characterClass(body: string): (character: string) => boolean {

@@ -18,7 +18,7 @@ export class Scanner {
   /** Where a word met a choice that holds more than words. */
   fork?: number;
   /** The here-documents that start at the next line. */
-  readonly delimiters: string[] = [];
+  readonly documents: { delimiter: string; text: Text }[] = [];
   private readonly starts: number[] = [];
 
   /** `forks` counts how often the commands around this text were multiplied out. */
@@ -75,10 +75,12 @@ export class Scanner {
   /** Skips line ends too, and the here-documents that follow them. */
   skipLines(): void {
     for (this.skipBlanks(); this.take("\n"); this.skipBlanks()) {
-      for (const delimiter of this.delimiters.splice(0)) {
-        for (let line; !this.done && line !== delimiter; this.take("\n")) {
+      for (const document of this.documents.splice(0)) {
+        const start = this.at;
+        for (let line; !this.done && line !== document.delimiter; this.take("\n")) {
           line = this.take(/[^\n]*/y)?.replace(/^[\s\uFFFC]+/, "");
         }
+        document.text = this.slice(start);
       }
     }
   }

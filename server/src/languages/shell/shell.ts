@@ -1,6 +1,8 @@
 import type { Reading } from "../../formats/format";
 import { recordCommand, type Word } from "../../model/commandLine";
+import { recordWrittenText } from "../../model/editedText";
 import type { Place, Recorder } from "../../model/recorder";
+import type { VersionTest } from "../../model/versionTests";
 import { setting } from "../../values/conditions";
 import type { Variables } from "../../values/flow";
 import { always, and, anyOf, eitherGuard, not, type Guard } from "../../values/guard";
@@ -15,6 +17,7 @@ import { runCase, runChain, runChoice, runFor, runIf, runPipeline, runWhile } fr
 import { Expander } from "./expansion";
 import { outputOf, withoutFinalNewlines } from "./output";
 import { parseScript } from "./parser";
+import { PendingFlags } from "./pendingFlags";
 import { declaringCommands, type SimpleCommand, type Statement } from "./syntax";
 import { itemsOf, scalar, Scopes, textOf } from "./variables";
 
@@ -44,11 +47,14 @@ const mostOptionalPrograms = 4;
 export class Shell {
   readonly scopes: Scopes;
   readonly expander = new Expander(this);
+  readonly pendingFlags: PendingFlags;
   readonly exported = new Set<string>();
   /** What the current command reads, where that is known. */
   input?: Text;
   /** What the innermost branch tests. */
   condition?: { guard: Guard; span: Span };
+  /** Present while the condition of an `if` runs. */
+  versionTests?: VersionTest[];
   loops = 0;
   private readonly functions = new Map<string, Statement>();
   private readonly running: string[] = [];
@@ -63,6 +69,7 @@ export class Shell {
     private readonly options: ShellOptions = {},
   ) {
     this.scopes = new Scopes(reading.flow, options.inherited);
+    this.pendingFlags = new PendingFlags(recorder, reading.flow);
     this.statuses = reading.flow.variables((condition, yes, no) => eitherGuard(condition, yes ?? true, no ?? true));
     this.span = recorder.unit.span;
   }
@@ -138,6 +145,9 @@ export class Shell {
     budget.step(this.span);
     if (statement.input === "unknown") this.input = undefined;
     else if (statement.input) this.input = concat(this.expander.whole(statement.input.parts).value, literal("\n"));
+    if (statement.document && statement.divertsOutput) {
+      recordWrittenText(this.recorder, statement.document.text, { span: this.span });
+    }
     if (statement.divertsOutput) this.output = undefined;
     budget.nested(() => this.dispatch(statement, { span: this.span }));
     [this.input, this.output, this.span] = [input, output, span];
@@ -210,6 +220,7 @@ export class Shell {
     const name = outline(program);
     const body = withFunctions ? this.functions.get(name) : undefined;
     if (body) return this.runFunction(name, body, words);
+    this.pendingFlags.commandRuns(name, words);
     const table = [this.options.commands ?? {}, builtins].find((each) => Object.hasOwn(each, name));
     const handler = name === "printf" && outline(words[0]?.value ?? empty) === "-v" ? printInto : table?.[name];
     if (handler) return handler({ name, words, place, shell: this }) ?? true;

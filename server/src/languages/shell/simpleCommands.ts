@@ -1,4 +1,4 @@
-import { concat, type Text } from "../../values/text";
+import { concat, empty, type Text } from "../../values/text";
 import { Scanner } from "./scanner";
 import { declaringCommands } from "./syntax";
 import type { AssignmentSyntax, Command, Redirections, SimpleCommand, Statement } from "./syntax";
@@ -50,9 +50,13 @@ export class SimpleCommandParser {
     const operator = this.scanner.take(/(\d*(<<<|<<-?|<[&>]?|>[>&|]?)|&>>?)(?!\()/y);
     if (!operator) return false;
     this.scanner.skipBlanks();
-    const word = this.words.word();
-    if (/^\d*<<-?$/.test(operator)) this.scanner.delimiters.push(word.raw.replace(/['"\\]/g, ""));
-    if (operator.startsWith("<")) into.input = operator === "<<<" ? word : "unknown";
+    const printed = operator === "<" ? this.words.processOutput() : undefined;
+    const word = printed ?? this.words.word();
+    if (/^\d*<<-?$/.test(operator)) {
+      const document = { delimiter: word.raw.replace(/['"\\]/g, ""), text: empty };
+      this.scanner.documents.push((into.document = document));
+    }
+    if (operator.startsWith("<")) into.input = operator === "<<<" || printed ? word : "unknown";
     else if (/^[1&]?>/.test(operator)) into.divertsOutput = true;
     return true;
   }

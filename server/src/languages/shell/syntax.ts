@@ -48,8 +48,10 @@ export interface AssignmentSyntax {
 }
 
 export interface Redirections {
-  /** A here-string; "unknown" for a file or a here-document. */
+  /** A here-string or a process substitution; "unknown" for a file or a here-document. */
   input?: WordSyntax | "unknown";
+  /** A here-document, as it is written. Its text is filled in once the parser has passed the command's line. */
+  document?: { text: Text };
   divertsOutput?: boolean;
 }
 

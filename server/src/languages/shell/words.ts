@@ -29,6 +29,16 @@ export class WordParser {
     return { parts, raw: scanner.characters.slice(start, scanner.at), span: scanner.span(start) };
   }
 
+  /** `<(...)` as the input of a command, if it starts here. */
+  processOutput(): WordSyntax | undefined {
+    const { scanner } = this;
+    const start = scanner.at;
+    if (!scanner.take("<(")) return undefined;
+    const body = this.readBody(scanner);
+    scanner.close(")");
+    return { parts: [{ kind: "substitution", body, quoted: true, span: scanner.span(start) }], raw: "<()" };
+  }
+
   /** What follows `((`, and its closing brackets. */
   arithmetic(): Part[] {
     const parts = this.bracketed();
@@ -88,8 +98,11 @@ export class WordParser {
     const { characters, at } = this.scanner;
     if (/[\s;]/.test(characters.charAt(at - 1))) return false;
     if (this.scanner.sees(/;gfx\d[\w:+-]*(?![\w:+=)|*?[-])/iy)) return true;
-    const followsTarget = /gfx\d[\w:+-]*$/.test(characters.slice(Math.max(0, at - 40), at));
-    return followsTarget && !!this.scanner.sees(/;(\uFFFC|[a-z]+\d{3})/y);
+    const before = characters.slice(Math.max(0, at - 80), at);
+    if (/gfx\d[\w:+-]*$/.test(before) && this.scanner.sees(/;(\uFFFC|[a-z]+\d{3})/y)) return true;
+    // A variable that holds a program is named in capitals, and not for GPUs.
+    const variable = this.scanner.sees(/;\$\{?\w+/y);
+    return !!variable && /^[^A-Z]*$|GPU|ARCH|TARGET/.test(variable) && /-D ?\w*(TARGETS|ARCH[A-Z]*)=\S+$/.test(before);
   }
 
   /** A process substitution, or a pattern such as `!(a|b)`. */

@@ -6,7 +6,7 @@ import { ROCM, versionStartsWith } from "../../values/conditions";
 import { allOf, and, assuming, compatible, forgetting, implies, not, type Guard } from "../../values/guard";
 import { contains, spanKey, type Span } from "../../values/span";
 import type { Related } from "../rule";
-import { reachedIn, reachOf, type Reach, type Scenario } from "./scenarios";
+import { reach, reachedIn, reachOf, type Reach, type Scenario } from "./scenarios";
 
 /** A claim that cannot be met: with the ROCm that applies, or together with another claim. */
 export type Contradiction = { claim: Claim; reach: Reach } & (
@@ -39,7 +39,9 @@ function findContradictions(claims: Claim[], scenarios: Scenario[]): Contradicti
   const found: Contradiction[] = [];
   const open: Claim[] = [];
   for (const claim of claims) {
-    const scenario = reachedIn(violation(claim), judges).find((each) => !movesWith(claim, each));
+    // Under a guard that was widened to unknown, a violation seems possible even where the claim is met.
+    const rejecting = judges.filter((each) => reach(not(claim.accepts), each) !== "never");
+    const scenario = reachedIn(violation(claim), rejecting).find((each) => !movesWith(claim, each));
     if (scenario) found.push({ claim, scenario, reach: scenario.reach });
     else if (!claim.optional && unjudged.some((each) => compatible(allOf(each.assumptions.slice(1)), claim.guard))) {
       open.push(claim);

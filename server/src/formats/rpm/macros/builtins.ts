@@ -1,5 +1,5 @@
 import { always, not, type Guard } from "../../../values/guard";
-import { asString, cut, guardWhere, mapCharacters, outline, slice, spanOf } from "../../../values/strings";
+import { asString, cut, guardWhere, mapCharacters, outline, replace, slice, spanOf } from "../../../values/strings";
 import { concat, concatAll, either, empty, literal, mapForms, symbol, unknown } from "../../../values/text";
 import type { Plain, Text } from "../../../values/text";
 import { join } from "../../../values/lists";
@@ -59,6 +59,14 @@ function substring(characters: string, text: Plain, bounds: (string | undefined)
   return slice(text, Math.max(first - 1, 0), bounds.length > 1 ? Math.max(last, 0) : Infinity);
 }
 
+/** Lua's string.gsub, for a pattern that matches one string. */
+function substitute(_: string, text: Plain, rest: (string | undefined)[]): Text {
+  const [pattern = "", replacement = "%"] = rest;
+  const isPlain = /^(%\W|[^%^$().[\]*+?-])+$/.test(pattern) && !replacement.includes("%");
+  if (!isPlain || rest.length > 2) return unknown(spanOf(text));
+  return replace(text, pattern.replace(/%(.)/gs, "$1"), literal(replacement));
+}
+
 const silent: Builtin = () => empty;
 const pythonPackages: Builtin = (words) =>
   spaced(words.map(() => concat(literal("python3dist("), unknown(), literal(")"))));
@@ -67,6 +75,12 @@ export const builtins = new Map<string, Builtin>(
   Object.entries<Builtin>({
     expand: (words, expander) => expander.expand(spaced(words)),
     expr: (words, { reading }) => mapForms(spaced(words), (form) => expressionText(form, reading)),
+    span: (words) => spaced(words),
+    macrobody: ([name = empty], { table }) => {
+      const { defined, body } = table.get(outline(name));
+      return defined === true && body ? body : unknown(spanOf(name));
+    },
+    gsub: ofKnown(substitute),
     shrink: (words) => mapForms(spaced(words), shrink),
     quote: (words, { keepsQuotes }) =>
       keepsQuotes ? concat(literal(QUOTE), spaced(words), literal(QUOTE)) : spaced(words),

@@ -22,6 +22,7 @@ export type Construct = MacroCall | (Range & { kind: "percent" | "shell" | "expr
 const closers: Partial<Record<string, string>> = { "{": "}", "(": ")", "[": "]" };
 const bareCall = /([?!]*)(-?\w*(?:\*\*|[*#])?)/y;
 const bracedCall = /([?!]*)([^ :}]*)/y;
+const withoutSigns = /[^%\\\n(){}[\]]*/y;
 const definitionHead = /[ \t]*([\w\uFFFC]+)(?:\(([^)\n]*)\))?[ \t]*/y;
 
 export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
@@ -78,6 +79,7 @@ export function continuedLineEnd(text: string, start: number, joinsEscaped: bool
   const open = { "}": 0, ")": 0, "]": 0 };
   const isClosed = () => open["}"] + open[")"] + open["]"] === 0;
   for (let at = start; at < text.length; at++) {
+    at += matchAt(withoutSigns, text, at)?.[0].length ?? 0;
     const character = text.charAt(at);
     const afterPercent = character === "%" ? text.charAt(at + 1) : "";
     const closer = closers[afterPercent || character] as keyof typeof open | undefined;
