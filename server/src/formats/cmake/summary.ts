@@ -1,7 +1,9 @@
+import { always, type Guarded, or } from "../../values/guard";
 import type { List } from "../../values/lists";
 import { somePiece, unknown, type Piece, type Text } from "../../values/text";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Arg } from "./call";
+import { bounded } from "./guards";
 
 const mostConditionalItems = 20;
 const flagForRules = /-f(gpu|cf-protection|(no-)?stack|openmp)|-std=|-Xarch/;
@@ -17,12 +19,38 @@ export function isInteresting(item: Text): boolean {
   });
 }
 
+/** The same for two texts that were put together from the same written pieces. */
+function originOf(text: Text): string {
+  const originOfPiece = (piece: Piece) =>
+    piece.kind === "choice"
+      ? `(${piece.options.map(({ value }) => originOf(value)).join("|")})`
+      : piece.kind === "literal"
+        ? `${piece.text}@${piece.span?.start}`
+        : piece.meaning.is;
+  return text.map(originOfPiece).join();
+}
+
+/**
+ * Where branches cannot be lined up, an item is kept once for each, and a list doubles with every further branch.
+ * Each written item then stays once, and an unknown one stands for the order and the count.
+ */
+function withoutRepeats(items: List): List {
+  const kept = new Map<unknown, Guarded<Text>>();
+  for (const item of items) {
+    const key = item.guard === true ? item : originOf(item.value);
+    const twin = kept.get(key);
+    kept.set(key, twin ? { ...twin, guard: bounded(or(twin.guard, item.guard)) } : item);
+  }
+  return items.length - kept.size > mostConditionalItems ? [...kept.values(), always(unknown())] : items;
+}
+
 /**
  * Lists of sources and of warning flags gather hundreds of conditional items, each of which would cost time at every
  * later step. Past a few dozen, those that no rule can care about become one unknown.
  */
-export function summarised(items: List): List {
-  if (items.length <= mostConditionalItems) return items;
+export function summarised(all: List): List {
+  if (all.length <= mostConditionalItems) return all;
+  const items = withoutRepeats(all);
   const dull = new Set(items.filter(({ guard, value }) => guard !== true && !isInteresting(value)));
   if (dull.size <= mostConditionalItems) return items;
   return [...items.filter((item) => !dull.has(item)), { guard: true, value: unknown() }];
