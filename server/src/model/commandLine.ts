@@ -1,10 +1,11 @@
+import { findVariable } from "../catalog/variables";
 import { and } from "../values/guard";
-import type { List } from "../values/lists";
+import { join, type List } from "../values/lists";
 import { exactSpanOf, HOLE, outline, slice, spanOf } from "../values/strings";
-import { alternatives, empty, type Text } from "../values/text";
-import { recordEditedText } from "./editedText";
+import { alternatives, empty, literal, type Text } from "../values/text";
+import { recordEditedText, recordWrittenText } from "./editedText";
 import { formsByName, recordFlags, recordTargetFlag } from "./flags";
-import { recordPossibleGpus } from "./gpuLists";
+import { isRealTarget, recordGpus, recordPossibleGpus, resemblesTarget } from "./gpuLists";
 import type { Splitter } from "./model";
 import { recordPaths } from "./paths";
 import { within, type Place, type Recorder } from "./recorder";
@@ -16,16 +17,36 @@ export type Word = List[number] & { splitBy?: Splitter };
 
 const compiler = /^(hipcc|amd(clang|flang)(\+\+)?|(clang(\+\+)?|flang|g(cc|\+\+|fortran))(-\d+)?|cc|c\+\+)$/;
 const buildTool =
-  /^(cmake\d?|ccmake|[eg]?make|meson|ninja|scons|e?conf(igure)?|install\.sh|rmake\.py|python[\d.]*|pip3?)$/;
+  /^(cmake\d?|ccmake|[eg]?make|(arch-)?meson|ninja|scons|e?conf(igure)?|[\w-]+\.(sh|py)|python[\d.]*|pip3?)$/;
 
 /** Arguments for a build tool: `-DNAME=value`, `-D NAME:TYPE=value`, `NAME=value` and `--option=value`. */
 export function recordArguments(recorder: Recorder, words: readonly Word[], place: Place): void {
-  for (const { guard, value, splitBy } of words) {
+  for (const [index, { guard, value, splitBy }] of words.entries()) {
+    const option = outline(words[index - 1]?.value ?? empty);
+    if (/^--?[a-z][\w-]*$/.test(option) && outline(value).startsWith("gfx")) {
+      recordPossibleGpus(recorder, option, value, within(place, guard), splitBy);
+    }
+    if (!splitBy && recorder.unit.ecosystem !== "cmake") recordSpilledTargets(recorder, words, index, place);
     for (const form of formsByName(value)) {
       const here = within(place, and(guard, form.guard));
       if (!recordTargetFlag(recorder, form.value, here, splitBy)) recordArgument(recorder, form.value, here, splitBy);
     }
   }
+}
+
+/** `-DGPU_TARGETS=gfx90a gfx942`, where a list with blanks has become several arguments. */
+function recordSpilledTargets(recorder: Recorder, words: readonly Word[], index: number, place: Place): void {
+  const [first, next] = [words[index], words[index + 1]];
+  if (!first || !next || !isRealTarget(outline(next.value))) return;
+  const [whole, consumer = ""] = /^(?:-D)?(\w+)(?::[A-Z]+)?=(?=gfx)/.exec(outline(first.value)) ?? [];
+  if (!whole || !findVariable(consumer)?.targets) return;
+  const end = words.findIndex(({ value }, at) => at > index && !resemblesTarget(outline(value)));
+  const targets = [
+    { ...first, value: slice(first.value, whole.length) },
+    ...words.slice(index + 1, end < 0 ? undefined : end),
+  ];
+  const here = { span: spanOf(slice(first.value, 0, whole.length - 1)) ?? place.span, guard: place.guard };
+  recordGpus(recorder, join(targets, literal(";")), { role: "listed", consumer, splitBy: "blanks" }, here);
 }
 
 function recordArgument(recorder: Recorder, word: Text, place: Place, splitBy?: Splitter): void {
@@ -35,10 +56,15 @@ function recordArgument(recorder: Recorder, word: Text, place: Place, splitBy?: 
   const nameText = slice(word, prefix.length, prefix.length + name.length);
   const value = slice(word, whole.length);
   const here = { ...place, span: spanOf(slice(word, 0, whole.length - 1)) ?? place.span };
-  if (prefix === "" || prefix.startsWith("-D")) {
+  const known = findVariable(name);
+  // ROCm reads it only from the environment, so as a CMake variable its form is the project's to choose.
+  if (prefix.startsWith("-D") && known?.targets && !known.where.includes("cmake")) {
+    recordPossibleGpus(recorder, name, value, here, splitBy);
+  } else if (prefix === "" || prefix.startsWith("-D")) {
     recordSetting(recorder, { name, nameSpan: exactSpanOf(nameText), value, scope: "argument", splitBy }, here);
   } else {
     recordPossibleGpus(recorder, prefix + name, value, here, splitBy);
+    recordWrittenText(recorder, value, here);
     recordPaths(
       recorder,
       value,
@@ -55,7 +81,7 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
     return recordCommand(recorder, words, within(place, first.guard));
   for (const { guard, value: program } of alternatives(first.value)) {
     const here = within(place, and(first.guard, guard));
-    const name = outline(program).replace(/.*\//s, "");
+    const name = outline(program).slice(outline(program).lastIndexOf("/") + 1);
     const written = { ...here, span: spanOf(slice(program, outline(program).length - name.length)) ?? place.span };
     recorder.unit.programs.push({ ...recorder.fact(written), name });
     recordPaths(recorder, program, "needed", here);
@@ -63,11 +89,27 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
       recordUse(recorder, { component: "hip", how: "hip-code", name }, written);
     }
     const phase = words.some(({ value }) => outline(value) === "-c") ? "compile" : "both";
+    const isHip = name === "hipcc" || words.some(({ value }) => /^(--hip-link|-xhip)$/.test(outline(value)));
     if (compiler.test(name))
-      recordFlags(recorder, words, { phase, compiler: name, language: name === "hipcc" ? "HIP" : undefined }, here);
+      recordFlags(recorder, words, { phase, compiler: name, language: isHip ? "HIP" : undefined }, here);
     else if (buildTool.test(name)) recordArguments(recorder, words, here);
     // An unknown program is usually a compiler or CMake held in a variable.
     else if (name === HOLE) recordArguments(recorder, words, here);
+    else if (/^(cp|ln|patchelf)$/.test(name)) recordFilesTaken(recorder, name, words, here);
     else recordEditedText(recorder, name, words, here);
+  }
+}
+
+/** The files that a command copies or links to. The last argument is what it makes or changes. */
+function recordFilesTaken(recorder: Recorder, program: string, words: List, place: Place): void {
+  const outlines = words.map(({ value }) => outline(value));
+  const isTaken = (index: number) => {
+    if (program === "patchelf")
+      return outlines[index - 1] === "--add-needed" || outlines[index - 2] === "--replace-needed";
+    // A link into /opt may lead to the package's own files.
+    return outlines[index - 1] !== "-t" && outlines[index]?.startsWith(program === "ln" ? "/usr/" : "/");
+  };
+  for (const [index, { guard, value }] of words.slice(0, -1).entries()) {
+    if (isTaken(index)) recordPaths(recorder, value, "needed", within(place, guard));
   }
 }

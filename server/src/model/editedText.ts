@@ -22,6 +22,14 @@ export function recordWrittenText(recorder: Recorder, text: Text, place: Place):
   }
 }
 
+/** A file that a recipe writes. Only its assignments count, since it may as well be prose. */
+export function recordWrittenFile(recorder: Recorder, text: Text, place: Place): void {
+  if (!mentionsTargets(text)) return;
+  for (const { 0: line, index } of outline(text).matchAll(/^[ \t]*((export +)?\w+ *[:+?]?=|set ?\().*/gim)) {
+    recordWrittenText(recorder, slice(text, index, index + line.length), place);
+  }
+}
+
 /** Recipes often choose targets by editing a project's own build files. What reads them there is unknown. */
 export function recordEditedText(recorder: Recorder, program: string, words: List, place: Place): void {
   if (!/^(sed|echo|printf)$/.test(program)) return;

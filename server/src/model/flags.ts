@@ -56,7 +56,8 @@ export function recordFlags(recorder: Recorder, words: List, use: FlagUse, place
       if (offloadFlag.test(flag) || (targetFlag.test(flag) && /gfx/.test(flag) && isOpenMpOnly(outlines, use))) {
         recordUse(recorder, { component: "hsa-runtime64", how: "offload", name: flag, nameSpan: spanOf(text) }, here);
       }
-      if (flag.startsWith("-l") || /\.(a|so[.\d]*)$/.test(flag)) recordLinked(recorder, text, use.artifact, here);
+      if (flag.startsWith("-l") || outlines[index - 1] === "-l" || /\.(a|so[.\d]*)$/.test(flag))
+        recordLinked(recorder, text, use.artifact, here);
       const prefix = pathFlag.exec(flag)?.[0];
       const spare =
         prefix === "-Wl,-rpath" || (prefix !== undefined && !prefix.startsWith("--") && hasCompany(prefix, index));

@@ -24,7 +24,7 @@ export function mentionsTargets(value: Text): boolean {
 
 /** A processor's name, or one with a slip in its letters or a digit too many. */
 export function resemblesTarget(word: string): boolean {
-  return /^(gfx\d{2,5}[\da-z]|(gxf|fgx|gf|gx|fx)(9\d|1[0-2]\d)[\da-f])(:|$)/i.test(word);
+  return /^(gfx\d[\do]{1,4}[\da-z]|(gxf|fgx|gf|gx|fx)(9\d|1[0-2]\d)[\da-f])(:|$)/i.test(word);
 }
 
 function entriesOf(value: Text, { span, guard }: Required<Place>, prefix?: RegExp): GpuEntry[] {
@@ -49,7 +49,7 @@ export function recordGpus(recorder: Recorder, value: Text, use: GpuUse, place: 
 
 /** A project's own variable may hold flags or -D options ready-made, or AdaptiveCpp's hip:gfx90a. */
 const decoration = /^(hip:|[\w-]+(:[A-Z]+)?=)(?=gfx)/;
-const targetVariableName = /arch|target|gpu|gfx/i;
+const targetVariableName = /arch|target|gpu|gfx|chip/i;
 
 /**
  * Any value that may be a list of targets: every assignment, list and loop. It counts as one where most of it is

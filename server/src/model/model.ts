@@ -32,6 +32,8 @@ export interface Unit {
   paths: RocmPath[];
   programs: Program[];
   artifacts: Artifact[];
+  /** Set where the repository of a recipe has ROCm packages of its own, which install under /opt/rocm. */
+  hasRocmInOpt?: boolean;
   /** The oldest CMake that it accepts. */
   cmakeMinimum?: Fact & { version: Version };
   /** The names of the variables that it reads. */
@@ -99,6 +101,8 @@ export interface Dependency extends Fact {
   /** "run" where it is not there during the build. */
   phase: "build" | "run";
   version?: VersionRequest;
+  /** Set where a recipe asks for a CMake package, so that `version` is the number of that. */
+  isCMakePackage?: boolean;
   optional?: boolean;
   /** Set where it comes from a base class or a macro, so that the author did not write it. */
   implicit?: boolean;
@@ -146,8 +150,9 @@ export interface Use extends Fact {
  */
 export type GpuRole = "built" | "filtered" | "listed" | "compared";
 
-/** What splits a value at its semicolons on the way to its consumer. */
-export type Splitter = "shell" | "argument-list" | "external-project" | "custom-command" | "flag-string" | "one-value";
+/** What splits a list on the way to its consumer. */
+export type Splitter =
+  "shell" | "argument-list" | "external-project" | "custom-command" | "flag-string" | "one-value" | "blanks";
 
 export interface GpuList extends Fact {
   role: GpuRole;

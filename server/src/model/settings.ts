@@ -3,9 +3,10 @@ import { findVariable } from "../catalog/variables";
 import { under } from "../values/guard";
 import { join, type List, split } from "../values/lists";
 import type { Span } from "../values/span";
-import { outline, slice } from "../values/strings";
+import { meaningOf, outline, slice } from "../values/strings";
 import { alternatives, literal, type Text } from "../values/text";
 import { recordArguments } from "./commandLine";
+import { recordWrittenText } from "./editedText";
 import { recordFlags, recordTargetFlag } from "./flags";
 import { mentionsTargets, recordGpus, recordPossibleGpus } from "./gpuLists";
 import type { FlagUse, GpuRole, Setting, Splitter } from "./model";
@@ -29,7 +30,11 @@ const languages: Record<string, FlagUse["language"]> = { C: "C", CXX: "CXX", HIP
 
 /** How a variable of this name is used, where it holds flags. */
 function flagUseOf(name: string): FlagUse | undefined {
-  if (/^(CMAKE_[A-Z]+_LINKER_FLAGS(_[A-Z]+)?|LDFLAGS|LDLIBS|LIBS|LINK_FLAGS|HIPCC_LINK_FLAGS_APPEND)$/.test(name)) {
+  if (
+    /^(CMAKE_[A-Z]+_LINKER_FLAGS(_[A-Z]+)?|CMAKE_[A-Z]+_STANDARD_LIBRARIES|(EXTRA_)?(LDFLAGS|LDLIBS|LIBS)|LDADD|LINK_FLAGS|HIPCC_LINK_FLAGS_APPEND)$/.test(
+      name,
+    )
+  ) {
     return { phase: "link" };
   }
   if (/^(CPPFLAGS|COMPILE_FLAGS)$/.test(name)) return { phase: "compile" };
@@ -89,8 +94,11 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
   } else if (/FLAGS$/i.test(name) && scope !== "variable" && scope !== "cache" && mentionsTargets(value)) {
     // Another build's own flags: we know them to be a compiler's, but not which one's.
     for (const word of split(value, " \t\n;")) recordTargetFlag(recorder, word.value, within(place, word.guard));
+  } else if (scope === "argument" && /ARCH|TARGET/i.test(name) && meaningOf(value)?.is === "output") {
+    recordGpus(recorder, value, { role, consumer: name }, place);
   } else {
     recordPossibleGpus(recorder, name, value, place, splitBy);
+    if (scope === "argument" || scope === "environment") recordWrittenText(recorder, value, place);
     if (pathUse) recordPaths(recorder, value, pathUse, place);
   }
   if (recorder.unit.ecosystem !== "cmake") recordWhatIsBuilt(recorder, assignment, place);
@@ -110,7 +118,13 @@ function untangled(recorder: Recorder, name: string, word: List[number], place: 
 }
 
 /** What a recipe's arguments show of the code that it builds. */
-function recordWhatIsBuilt(recorder: Recorder, { name, value }: Assignment, place: Place): void {
+function recordWhatIsBuilt(recorder: Recorder, { name, nameSpan, value }: Assignment, place: Place): void {
+  // A directory in the build tree would be that of a bundled copy.
+  const found = outline(value).startsWith("/usr/")
+    ? componentOfCMakePackage(/^(.+)_DIR$/.exec(name)?.[1] ?? "")
+    : undefined;
+  if (found && name === `${found.cmakePackage}_DIR`)
+    recordUse(recorder, { component: found.id, how: "lookup", name, nameSpan }, place);
   if (/^LIBOMPTARGET_AMDGCN_GFXLIST$/.test(name)) {
     recordUse(recorder, { component: "hsa-runtime64", how: "offload", name }, place);
   } else if (findVariable(name)?.targets?.style) {

@@ -14,8 +14,9 @@ add_executable(count main.cpp)
 target_link_libraries(count PRIVATE ${target})`;
 
 const isGcc = ({ name }: { name: string }) => /(^|-)g(\+\+|cc)(-\d+)?$/.test(name);
-const isClangOnly = ({ word }: Flag) => /^--offload-arch=|^-fgpu-rdc$/.test(word);
-const nameOf = ({ word }: Flag) => word.replace(/=.*/s, "");
+const isClangOnly = ({ word, previous }: Flag) =>
+  /^--offload-arch=|^(-fgpu-rdc|-xhip)$/.test(word) || (word === "hip" && previous === "-x");
+const nameOf = ({ word }: Flag) => (word === "hip" ? "-x hip" : word.replace(/=.*/s, ""));
 
 export const deviceCodeWithGcc: Rule = {
   code: "device-code-with-gcc",

@@ -15,6 +15,7 @@ const explanations: Record<Splitter, string> = {
   "flag-string":
     "It is one string for the shell, which ends the command at the first semicolon. Join the flags with spaces.",
   "one-value": "The keyword is declared to take one value. Make it a multi-value keyword.",
+  blanks: "At each blank another argument starts. Join the targets with semicolons, and keep them in one argument.",
 };
 
 const protectable: Splitter[] = ["shell", "argument-list", "external-project", "custom-command"];

@@ -71,13 +71,17 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
   }
 }
 
-function* inCommands({ flags }: Unit, [compile]: Flag[]): Iterable<Problem> {
+function* inCommands({ flags }: Unit, compiling: Flag[]): Iterable<Problem> {
+  const commandOf = (flag: Flag) => flags.filter(({ span }) => span === flag.span);
   const links = flags.filter(
-    ({ phase, word, order }) => phase === "both" && word.endsWith(".o") && order > (compile?.order ?? 0),
+    ({ phase, word, language }) => phase === "both" && word.endsWith(".o") && language === "HIP",
   );
   for (const link of links) {
-    const command = flags.filter(({ span }) => span === link.span);
-    if (!compile || command.some(({ word }) => word === rdc || word === HOLE) || link.language !== "HIP") continue;
+    if (commandOf(link).some(({ word }) => word === rdc || word === HOLE)) continue;
+    const compile = compiling.find(
+      (each) => each.order < link.order && commandOf(each).some(({ word }) => mayYield(word, link.word)),
+    );
+    if (!compile) continue;
     yield {
       severity: "warning",
       span: link.span,
@@ -85,4 +89,11 @@ function* inCommands({ flags }: Unit, [compile]: Flag[]): Iterable<Problem> {
       related: [{ span: compile.span, message: `${rdc} is used here` }],
     };
   }
+}
+
+/** Whether a compiler's argument is the object, or a source file that gives it. */
+function mayYield(argument: string, object: string): boolean {
+  const stem = (path: string) => /([^/]*)\.(o|hip|cpp|cc|cxx|cu)$/.exec(path)?.[1];
+  const [made, wanted = ""] = [stem(argument), stem(object)];
+  return made !== undefined && (made === wanted || /[*\uFFFC]/.test(made + wanted));
 }

@@ -3,6 +3,7 @@ import { compatible } from "../values/guard";
 import type { Rule, Severity } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { cxxCompilersOf } from "./support/compilers";
+import { styleOf } from "./support/gpuLists";
 import { compiledThroughHipDevice } from "./support/hipDevice";
 import { isCompiledWith } from "./support/links";
 
@@ -56,9 +57,20 @@ function reachesDevice(flag: Flag, unit: Unit): boolean {
   const isHipSource = (source: { language?: string; guard: Flag["guard"] }) =>
     source.language === "HIP" && alongside(source);
   return (
-    cxxCompilersOf(unit).some((compiler) => compiler.name === "hipcc" && alongside(compiler)) ||
+    cxxCompilersOf(unit).some((compiler) => compilesHip(compiler.name, unit) && alongside(compiler)) ||
     compiledThroughHipDevice(unit).some(({ artifact, link }) => gets(artifact) && alongside(link)) ||
     (!flag.language && unit.artifacts.some((artifact) => artifact.sources.some(isHipSource) && gets(artifact))) ||
     unit.flags.some((other) => other.span === flag.span && other.word.startsWith("--offload-arch="))
+  );
+}
+
+/** A recipe that gives Clang the targets of hip::device, and nothing to the HIP language, has its C++ compiled as HIP. */
+function compilesHip(compiler: string, { ecosystem, settings }: Unit): boolean {
+  if (compiler === "hipcc") return true;
+  return (
+    ecosystem !== "cmake" &&
+    compiler === "amdclang++" &&
+    settings.some(({ name }) => styleOf(name) === "package") &&
+    !settings.some(({ name }) => /^CMAKE_HIP_|^HIP(CXX|FLAGS)$/.test(name))
   );
 }

@@ -29,11 +29,17 @@ export const optRocmInPackage: Rule = {
 That directory is empty in the build root. AMD's own packages and Arch's do live there, and get no finding. A spare entry in
 a search path is only a hint.`,
   example: { file: "solver.spec", failing: spec("/opt/rocm"), corrected: spec("%{_prefix}") },
-  *check({ ecosystem, dependencies, paths }) {
+  *check({ ecosystem, dependencies, paths, hasRocmInOpt }) {
     const home = homes[ecosystem];
     const packages = dependencies.filter(({ components, phase }) => components.length > 0 && phase === "build");
     const [dependency] = packages;
-    if (!home || !dependency || (home === homes.fedora && packages.some(({ name }) => isAmdPackage(name)))) return;
+    if (
+      !home ||
+      hasRocmInOpt ||
+      !dependency ||
+      (home === homes.fedora && packages.some(({ name }) => isAmdPackage(name)))
+    )
+      return;
     for (const { root, rootText, rest, role, guard, span: use } of paths) {
       if (!root || role === "destination") continue;
       const { span, related } = writtenAt(rootText, use);

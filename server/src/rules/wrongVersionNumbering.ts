@@ -16,10 +16,11 @@ AMD's own RPMs; distributions mostly number their packages after ROCm.`,
     corrected: `find_package(hsa-runtime64 1.14 CONFIG REQUIRED)`,
   },
   *check({ ecosystem, dependencies }, { scenarios }) {
-    for (const { name, components, version, span } of dependencies) {
+    for (const { name, components, version, span, isCMakePackage } of dependencies) {
       const asked = version?.ranges[0]?.from;
       const component = findComponent(components[0] ?? "");
-      const hasOwnNumber = ecosystem === "cmake" || (ecosystem === "amd-rpm" && !followsRocmVersion(ecosystem, name));
+      const hasOwnNumber =
+        ecosystem === "cmake" || isCMakePackage || (ecosystem === "amd-rpm" && !followsRocmVersion(ecosystem, name));
       if (!hasOwnNumber || !asked || !component || !findSeries(asked)) continue;
       const own = numberIn(component, asked);
       const numbers = releases.flatMap((release) => numberIn(component, release) ?? []);

@@ -29,7 +29,9 @@ describe("expansion", () => {
     ['%[0 && "%{expand:%%global aa 1}"]%{?aa}', "0"],
     ["a %dnl %global aa 1\n%{?aa}", "a"],
     ["printf %s 100%% %", "printf %s 100% %"],
-    ["%(rm -rf x) %{lua: print(1)} %{gsub a b c} %unheard_of", "? ? ? ?"],
+    ["%(rm -rf x) %{lua: print(1)} %{gsub a . c} %unheard_of", "? ? ? ?"],
+    ["%{gsub 6.4.3 %%. _} %{gsub %{quote:a b} %{quote: } ;} %{gsub aa a b 1}", "6_4_3 a;b ?"],
+    ["%define aa %%{late}\n%{span:x y} %{len:%{macrobody:aa}}", "x y 8"],
   ])("%j gives %j", (text, line) => expect(linesWith(text)).toEqual([line]));
 
   it("keeps a continued definition's lines, and expands a definition in a comment", () => {

@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { compareVersions, majorOf, type Version } from "../../catalog/version";
 import { Shell } from "../../languages/shell/shell";
 import { spanIn, written, type SourceFile } from "../../languages/source";
@@ -24,6 +24,9 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
   const [, name = fullName, version, revision] = /^(.+?)-(\d[\w.]*)(?:-(r\d+))?$/.exec(fullName) ?? [];
   const category = basename(dirname(dirname(file.path)));
   const recorder = reading.startUnit({ name, span, ecosystem: "gentoo" });
+  // An overlay with a ROCm of its own says where that lives in its copy of the eclass.
+  const eclass = reading.files.read(join(file.path, "../../../eclass/rocm.eclass"));
+  recorder.unit.hasRocmInOpt = /^[^#\n]*\/opt\/rocm/m.test(eclass?.text ?? "");
   const shell = new Shell(recorder, reading, { commands });
 
   const given = {

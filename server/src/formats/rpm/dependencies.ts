@@ -1,5 +1,5 @@
 import { componentOfCMakePackage, componentOfLibrary, componentsOfPackage } from "../../catalog/components";
-import { isAmdPackage, type Component } from "../../catalog/components";
+import { isAmdPackage, packageNameOf, type Component } from "../../catalog/components";
 import { recordDependency } from "../../model/dependencies";
 import type { Dependency, VersionRequest } from "../../model/model";
 import { recordPaths } from "../../model/paths";
@@ -104,7 +104,8 @@ export class Dependencies {
     const others = this.declared.filter(({ name }) => !this.ownPackages.has(name));
     if (others.some(({ name }) => isAmdPackage(name))) recorder.unit.ecosystem = "amd-rpm";
     for (const each of others) {
-      const { name, version, phase, optional, place } = each;
+      const { name, version, optional, place } = each;
+      const phase = recorder.unit.ecosystem === "fedora" && isRuntimeOnly(name) ? "run" : each.phase;
       if (/[(/]|\.so\b/.test(name)) this.recordCapability(each);
       else if (!name.includes(HOLE)) recordDependency(recorder, { name, version, phase, optional }, place);
       const isForeign = recorder.unit.ecosystem === "amd-rpm" && isFedoraOnly(name);
@@ -127,13 +128,26 @@ export class Dependencies {
     recordPaths(recorder, text, optional ? "spare" : "needed", place);
     const providers = providersOf(name);
     const fact = recorder.fact(place);
-    recorder.unit.dependencies.push({ ...fact, name, phase, optional, components: providers.map(({ id }) => id) });
+    const numbered = name.startsWith("cmake(") ? { version, isCMakePackage: true } : {};
+    const components = providers.map(({ id }) => id);
+    recorder.unit.dependencies.push({ ...fact, ...numbered, name, phase, optional, components });
     // The version of cmake(name) is that of the CMake package, which for most libraries is not ROCm's.
     if (version && name.startsWith("cmake(") && providers[0]?.versionScheme === "hip") {
       const [subject, accepts] = [`${name} ${version.text}`, satisfying(version, hipAtLeast)];
       recorder.unit.claims.push({ ...fact, kind: "dependency", subject, accepts, origin: version.span, optional });
     }
   }
+}
+
+/** A library's package, whose headers and link name are in its -devel package. HIP's also brings its tools. */
+function isRuntimeOnly(name: string): boolean {
+  const held = componentsOfPackage("fedora", name);
+  return (
+    held.length > 0 &&
+    held.every(
+      (each) => each.versionScheme !== "hip" && !!each.library && packageNameOf(each, "fedora") === `${name}-devel`,
+    )
+  );
 }
 
 function isFedoraOnly(name: string): boolean {

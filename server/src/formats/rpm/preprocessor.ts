@@ -40,6 +40,8 @@ type Source = (range: Range) => { text: Text; span: Span };
 export class Preprocessor {
   readonly table: MacroTable;
   readonly expander: Expander;
+  /** The expressions of the conditionals around the current line, as they are written. */
+  readonly enclosing: { text: Text; holds: boolean }[] = [];
 
   constructor(
     private readonly file: SourceFile,
@@ -90,16 +92,21 @@ export class Preprocessor {
   private conditional(block: Conditional, [clause, ...rest]: Clause[], source: Source, isGenerated: boolean): void {
     if (!clause) return;
     const { flow, budget } = this.reading;
-    if (!isGenerated && /^(el)?if$/.test(clause.keyword)) {
-      this.listener.tested?.(written(this.file, clause.condition.start, clause.condition.end), clause.keyword === "if");
-    }
+    const isExpression = !isGenerated && /^(el)?if$/.test(clause.keyword);
+    const text = isExpression ? written(this.file, clause.condition.start, clause.condition.end) : undefined;
+    if (text) this.listener.tested?.(text, clause.keyword === "if");
+    const side = (holds: boolean, run: () => void) => () => {
+      if (text) this.enclosing.push({ text, holds });
+      run();
+      if (text) this.enclosing.pop();
+    };
     // Until its %endif is typed, a false condition would hide the rest of the file.
     const condition = clause.keyword === "else" || this.condition(clause, source);
     budget.nested(() =>
       flow.branch(
         condition === false && !block.closed ? flow.undecidable() : condition,
-        () => this.blocks(clause.body, source, isGenerated),
-        () => this.conditional(block, rest, source, isGenerated),
+        side(true, () => this.blocks(clause.body, source, isGenerated)),
+        side(false, () => this.conditional(block, rest, source, isGenerated)),
       ),
     );
   }

@@ -17,7 +17,7 @@ import { Dependencies, dependencyTags } from "./dependencies";
 import { Preprocessor, type LineListener } from "./preprocessor";
 import { Scripts } from "./scripts";
 import { buildScripts, proseSections, sections } from "./syntax/keywords";
-import { recordCondition } from "./versionTests";
+import { recordCondition, recordRejection } from "./versionTests";
 
 const tagLine = /^([A-Za-z]+)(\d*)\s*(?:\(([^)]*)\)\s*)?:\s*/;
 const tagsWithMacros = ["name", "version", "release", "epoch", "summary", "license", "url"];
@@ -91,6 +91,11 @@ export class Spec implements LineListener {
 
   tested(condition: Text, isFirstClause: boolean): void {
     recordCondition(this.recorder, condition, isFirstClause, this.reading.budget);
+  }
+
+  aborted(): void {
+    const condition = this.preprocessor.enclosing.at(-1);
+    if (condition) recordRejection(this.recorder, condition, this.reading.budget);
   }
 
   defined(name: string, value: Text, span: Span): void {

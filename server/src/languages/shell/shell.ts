@@ -1,6 +1,6 @@
 import type { Reading } from "../../formats/format";
 import { recordCommand, type Word } from "../../model/commandLine";
-import { recordWrittenText } from "../../model/editedText";
+import { recordWrittenFile } from "../../model/editedText";
 import type { Place, Recorder } from "../../model/recorder";
 import type { VersionTest } from "../../model/versionTests";
 import { setting } from "../../values/conditions";
@@ -146,7 +146,7 @@ export class Shell {
     if (statement.input === "unknown") this.input = undefined;
     else if (statement.input) this.input = concat(this.expander.whole(statement.input.parts).value, literal("\n"));
     if (statement.document && statement.divertsOutput) {
-      recordWrittenText(this.recorder, statement.document.text, { span: this.span });
+      recordWrittenFile(this.recorder, statement.document.text, { span: this.span });
     }
     if (statement.divertsOutput) this.output = undefined;
     budget.nested(() => this.dispatch(statement, { span: this.span }));
@@ -157,7 +157,8 @@ export class Shell {
   choose(guard: Guard, span: Span, yes: () => void, no: () => void): void {
     const outer = this.condition;
     const side = (holds: Guard, run: () => void) => () => {
-      this.condition = { guard: holds, span };
+      // The last arm of a `case` tests nothing itself.
+      if (holds !== true) this.condition = { guard: holds, span };
       run();
     };
     this.reading.flow.branch(guard, side(guard, yes), side(not(guard), no));

@@ -107,7 +107,10 @@ export const builtins = new Map<string, Builtin>(
     ),
     echo: silent,
     warn: silent,
-    error: silent,
+    error: (_, expander) => {
+      expander.abort();
+      return empty;
+    },
     undefine: ([name = empty], { table }) => {
       table.undefine(outline(name));
       return empty;

@@ -19,6 +19,8 @@ export interface Listener {
   defined(name: string, value: Text, nameSpan: Span): void;
   used(name: string, value: Text, nameSpan: Span): void;
   unread(what: string, span?: Span): void;
+  /** `%error` is reached. What follows it is still expanded. */
+  aborted?(): void;
   /** What stands for the output of `%(command)`. */
   output(command: Text, span?: Span): Text;
 }
@@ -67,6 +69,10 @@ export class Expander {
   missed(what: string, span?: Span): void {
     this.table.isComplete = false;
     this.listener.unread(what, span);
+  }
+
+  abort(): void {
+    this.listener.aborted?.();
   }
 
   private isPending(text: Text): boolean {
