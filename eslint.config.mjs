@@ -9,7 +9,7 @@ const processes = {
   message: "The server starts no process and evaluates no user code.",
 };
 const inputOutput = {
-  regex: "^(globby|(node:)?(fs|fs/promises|net|https?|os))$",
+  regex: "^(globby|@nodelib/fs.walk|(node:)?(fs|fs/promises|net|https?|os))$",
   message: "Readers and rules do no I/O: files come through the injected source.",
 };
 const editors = { regex: "^vscode($|-language)|/(lsp|cli)/", message: "Only lsp/ and the client know of editors." };

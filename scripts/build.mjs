@@ -35,7 +35,11 @@ const catalogAsText = {
 async function buildServer() {
   const result = await build({
     ...shared,
-    entryPoints: { server: "server/src/lsp/main.ts", cli: "server/src/cli/main.ts" },
+    entryPoints: {
+      server: "server/src/lsp/main.ts",
+      cli: "server/src/cli/main.ts",
+      workspaceCheck: "server/src/lsp/workspaceCheck/worker.ts",
+    },
     format: "esm",
     splitting: true,
     define: { BUNDLE_DIRECTORY: "__dirname" },

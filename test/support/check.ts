@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import { expect } from "vitest";
-import { checkProject, withoutRepeats } from "../../server/src/workspace/check";
+import { checkProject } from "../../server/src/workspace/check";
 import { Configs } from "../../server/src/workspace/config";
+import { withoutRepeats } from "../../server/src/workspace/findings";
 import { Workspace } from "../../server/src/workspace/workspace";
 
 export const root = "/project/";

@@ -9,16 +9,20 @@ import { realDisk } from "../workspace/disk";
 import type { Project } from "../workspace/project";
 import { Workspace } from "../workspace/workspace";
 import { filesToCheck } from "./lint";
+import { withProgress } from "./progress";
 import { printable } from "./reporters/text";
 import { rewrite } from "./rewrite";
 
 /** A fix can reveal another, and two that overlap take a pass each. */
 const mostPasses = 5;
 
+/** The check that follows reports what cannot be read. */
+const leftToTheCheck = () => undefined;
+
 /** Applies the certain fixes in the files that were asked for, and says so on standard error. */
 export async function fix(paths: string[], selection: Selection): Promise<void> {
   const configs = new Configs(realDisk);
-  const files = await filesToCheck(paths, configs);
+  const files = await filesToCheck(paths, configs, leftToTheCheck);
   const workspace = new Workspace(realDisk);
   const check = (project: Project) => checkProject(project, selection, (path) => configs.of(path));
   const finished = new WeakSet<Project>();
@@ -44,9 +48,9 @@ export async function fix(paths: string[], selection: Selection): Promise<void> 
     }
   }
 
-  for (const file of files) {
+  for (const file of withProgress(files)) {
     for (let pass = 0; pass < mostPasses; pass++) {
-      const project = await workspace.projectOf(file);
+      const project = await workspace.projectOf(file).catch(leftToTheCheck);
       if (!project || finished.has(project)) break;
       await fixOnce(project);
     }

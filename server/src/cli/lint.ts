@@ -2,36 +2,42 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { kindOf, supportedNames } from "../formats";
 import type { Finding, Selection } from "../rules/rule";
-import { checkProject, withoutRepeats } from "../workspace/check";
+import { checkProject } from "../workspace/check";
 import { Configs } from "../workspace/config";
 import { realDisk } from "../workspace/disk";
+import { withoutRepeats } from "../workspace/findings";
 import type { Project } from "../workspace/project";
-import { findFiles } from "../workspace/search";
 import { Workspace } from "../workspace/workspace";
+import { withProgress } from "./progress";
 import { entryOf, type Entry, type Report } from "./report";
 
-async function filesAt(path: string): Promise<string[]> {
+async function filesAt(path: string, unreadable: (error: Error) => void): Promise<string[]> {
   const status = statSync(path, { throwIfNoEntry: false });
   if (!status) throw new Error(`${path}: no such file or folder`);
-  if (status.isDirectory()) return findFiles(path);
+  if (status.isDirectory()) return (await import("../workspace/search")).findFiles(path, unreadable);
   if (kindOf(path)) return [resolve(path)];
   throw new Error(`${path}: not a supported file (${supportedNames.join(", ")})`);
 }
 
-export async function filesToCheck(paths: string[], configs: Configs): Promise<Set<string>> {
-  const found = (await Promise.all(paths.map(filesAt))).flat();
+export async function filesToCheck(
+  paths: string[],
+  configs: Configs,
+  unreadable: (error: Error) => void,
+): Promise<Set<string>> {
+  const found = (await Promise.all(paths.map((path) => filesAt(path, unreadable)))).flat();
   return new Set(found.filter((file) => !configs.of(file).excludes(file)));
 }
 
-export async function lint(paths: string[], selection: Selection): Promise<Report> {
+/** What cannot be read is told to `unreadable`, and the rest is still checked. */
+export async function lint(paths: string[], selection: Selection, unreadable: (error: Error) => void): Promise<Report> {
   const configs = new Configs(realDisk);
-  const files = await filesToCheck(paths, configs);
+  const files = await filesToCheck(paths, configs, unreadable);
   const workspace = new Workspace(realDisk);
   const checked = new WeakSet<Project>();
   const findings: (Finding & { entry: Entry })[] = [];
 
-  for (const file of files) {
-    const project = await workspace.projectOf(file);
+  for (const file of withProgress(files)) {
+    const project = await workspace.projectOf(file).catch(unreadable);
     if (!project || checked.has(project)) continue;
     checked.add(project);
     for (const finding of checkProject(project, selection, (path) => configs.of(path))) {

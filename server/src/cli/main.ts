@@ -3,6 +3,10 @@ import { lint } from "./lint";
 import { parseOptions, usage } from "./options";
 import { printable } from "./reporters/text";
 
+function complain({ message }: Error): void {
+  console.error(`rocm-lint: ${printable(message)}`);
+}
+
 async function run(args: string[]): Promise<number> {
   const options = await parseOptions(args);
   if (options.help || options.version) {
@@ -10,15 +14,18 @@ async function run(args: string[]): Promise<number> {
     return 0;
   }
   if (options.fix) await (await import("./fix")).fix(options.paths, options.selection);
-  const report = await lint(options.paths, options.selection);
+  const faults: Error[] = [];
+  const report = await lint(options.paths, options.selection, (error) => void faults.push(error));
   console.log(options.reporter(report));
+  faults.forEach(complain);
+  if (faults.length > 0) return 2;
   return report.findings.some(({ severity }) => severity === "error" || severity === "warning") ? 1 : 0;
 }
 
 run(process.argv.slice(2)).then(
   (status) => (process.exitCode = status),
   (error: Error) => {
-    console.error(`rocm-lint: ${printable(error.message)}`);
+    complain(error);
     process.exitCode = 2;
   },
 );

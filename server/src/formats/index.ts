@@ -1,21 +1,28 @@
-import { basename } from "node:path";
+import { basename, extname } from "node:path";
 import type { Format } from "./format";
 
 interface FileKind {
   name: string;
-  /** Exact, or `*` and an ending. */
+  /** Exact, or `*` and an extension. */
   fileNames: string[];
+  /** The text without what cannot matter, where that saves much of the search for ROCm's words. */
+  livePart?(text: string): string;
   /** A reader is loaded on first use, so that one file costs no more than its own format. */
   load(): Promise<{ format: Format }>;
 }
 
-export const fileKinds: FileKind[] = [
+const fileKinds: FileKind[] = [
   {
     name: "CMake",
     fileNames: ["CMakeLists.txt", "*.cmake", "CMakePresets.json", "CMakeUserPresets.json"],
     load: () => import("./cmake"),
   },
-  { name: "RPM spec", fileNames: ["*.spec"], load: () => import("./rpm") },
+  {
+    name: "RPM spec",
+    fileNames: ["*.spec"],
+    livePart: (text) => text.split("\n%changelog", 1).join(),
+    load: () => import("./rpm"),
+  },
   { name: "Spack", fileNames: ["package.py"], load: () => import("./spack") },
   { name: "Guix", fileNames: ["*.scm"], load: () => import("./guix") },
   { name: "PKGBUILD", fileNames: ["PKGBUILD"], load: () => import("./pkgbuild") },
@@ -29,13 +36,13 @@ export const fileKinds: FileKind[] = [
   { name: "Nix", fileNames: ["*.nix"], load: () => import("./nix") },
 ];
 
-export const supportedNames = fileKinds.flatMap(({ fileNames }) => fileNames);
+const kindsByName = new Map(fileKinds.flatMap((kind) => kind.fileNames.map((name) => [name, kind] as const)));
+
+export const supportedNames = [...kindsByName.keys()];
 
 export function kindOf(path: string): FileKind | undefined {
   const name = basename(path);
-  return fileKinds.find(({ fileNames }) =>
-    fileNames.some((pattern) => (pattern.startsWith("*") ? name.endsWith(pattern.slice(1)) : name === pattern)),
-  );
+  return kindsByName.get(name) ?? kindsByName.get(`*${extname(name)}`);
 }
 
 export async function formatOf(path: string): Promise<Format | undefined> {

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { DidChangeWatchedFilesNotification, FileChangeType, TextDocumentSyncKind } from "vscode-languageserver";
 import { kindOf } from "../formats";
-import { configName } from "../workspace/config";
-import { checkWorkspace, checkWorkspaceCommand } from "./checkWorkspace";
+import { configName } from "../workspace/disk";
 import { Publisher } from "./publisher";
 import { pathOf, type Feature } from "./session";
+import { WorkspaceCheck } from "./workspaceCheck";
 
 /** Long enough to gather a burst of keys or file events, short enough not to be noticed. */
 const debounceMilliseconds = Number(process.env.ROCM_DEBOUNCE_MS ?? 120);
@@ -12,27 +12,36 @@ const debounceMilliseconds = Number(process.env.ROCM_DEBOUNCE_MS ?? 120);
 /** Publishes diagnostics, and again after each change of a document, a file, a config or the settings. */
 export const checking: Feature = (session) => {
   const { connection, documents, workspace } = session;
-  const publisher = new Publisher(session);
+  const workspaceCheck = new WorkspaceCheck(session);
+  const publisher = new Publisher(session, workspaceCheck);
   let timer: NodeJS.Timeout | undefined;
+
+  async function refresh(): Promise<void> {
+    await publisher.refresh();
+    if (await workspaceCheck.update()) await publisher.refresh();
+  }
 
   function refreshSoon(): void {
     publisher.abandon();
     clearTimeout(timer);
-    const refresh = () => publisher.refresh().catch((error) => connection.console.error(String(error)));
-    timer = setTimeout(refresh, debounceMilliseconds);
+    timer = setTimeout(() => refresh().catch((error) => connection.console.error(String(error))), debounceMilliseconds);
+  }
+
+  function forgetFindings(): void {
+    session.forgetFindings();
+    workspaceCheck.reconfigured();
   }
 
   function changed(path: string, madeOrRemoved = false): void {
     const isConfig = basename(path) === configName;
-    const isRead = kindOf(path) !== undefined;
-    if (isConfig) session.forgetFindings();
-    if (isRead) publisher.reassign(madeOrRemoved ? undefined : path);
-    if (workspace.changed(path, madeOrRemoved) || isConfig || isRead) refreshSoon();
+    if (isConfig) forgetFindings();
+    workspaceCheck.changed(path, madeOrRemoved);
+    if (workspace.changed(path, madeOrRemoved) || isConfig || kindOf(path) || workspaceCheck.isActive) refreshSoon();
   }
 
   function settingsChanged(pushed?: unknown): void {
     session.settings.changed(pushed);
-    session.forgetFindings();
+    forgetFindings();
     refreshSoon();
   }
 
@@ -66,11 +75,11 @@ export const checking: Feature = (session) => {
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
       for (const folder of removed.flatMap(({ uri }) => pathOf(uri) ?? [])) session.folders.delete(folder);
       for (const folder of added.flatMap(({ uri }) => pathOf(uri) ?? [])) session.folders.add(folder);
-      if (removed.length > 0) publisher.checked.clear();
+      if (removed.length > 0) workspaceCheck.stop();
       settingsChanged();
     });
   });
-  session.commands.set(checkWorkspaceCommand, () => checkWorkspace(session, publisher));
+  session.commands.set("rocm.server.checkWorkspace", () => workspaceCheck.run().finally(() => publisher.refresh()));
 
   return {
     textDocumentSync: TextDocumentSyncKind.Incremental,

@@ -4,7 +4,7 @@ import {
   CompletionTriggerKind,
   type CompletionItem,
 } from "vscode-languageserver";
-import { completionsAt, type Completion } from "../editing/completion";
+import type { Completion } from "../editing/completion";
 import { linesOf } from "../workspace/positions";
 import type { Feature } from "./session";
 import { markup, subjectOf } from "./subject";
@@ -23,6 +23,7 @@ export const completion: Feature = (session) => {
   session.connection.onCompletion(async ({ textDocument, position, context }) => {
     const subject = await subjectOf(session, textDocument);
     if (!subject) return null;
+    const { completionsAt } = await import("../editing/completion");
     const lines = linesOf(subject.file);
     const offset = lines.offsetAt(position);
     const isUnprompted = context?.triggerKind === CompletionTriggerKind.TriggerCharacter;

@@ -1,8 +1,6 @@
 import { DiagnosticSeverity, Range, type Diagnostic } from "vscode-languageserver";
-import type { Finding, Severity } from "../rules/rule";
-import type { ConfigError } from "../workspace/config";
-import { rangeOf } from "../workspace/positions";
-import type { Project } from "../workspace/project";
+import type { Severity } from "../rules/rule";
+import type { Located } from "../workspace/positions";
 import { referenceOf } from "./ruleReference";
 import type { Session } from "./session";
 
@@ -15,22 +13,22 @@ const severities: Record<Severity, DiagnosticSeverity> = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function diagnosticOf(session: Session, project: Project, finding: Finding): Diagnostic {
+export function diagnosticOf(session: Session, finding: Located): Diagnostic {
   return {
     source,
     code: finding.code,
     codeDescription: referenceOf(finding.code, session.editor !== undefined),
     severity: severities[finding.severity],
-    range: rangeOf(project, finding.span),
+    range: finding.range,
     message: finding.message,
-    relatedInformation: finding.related?.map(({ span, message }) => ({
-      location: { uri: session.uriOf(span.file), range: rangeOf(project, span) },
+    relatedInformation: finding.related.map(({ span, range, message }) => ({
+      location: { uri: session.uriOf(span.file), range },
       message,
     })),
   };
 }
 
-export function configDiagnostic({ reason }: ConfigError): Diagnostic {
+export function configDiagnostic(reason: string): Diagnostic {
   return {
     source,
     severity: DiagnosticSeverity.Error,

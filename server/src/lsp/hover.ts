@@ -1,4 +1,3 @@
-import { hoverAt } from "../editing/hover";
 import { linesOf } from "../workspace/positions";
 import type { Feature } from "./session";
 import { markup, subjectOf } from "./subject";
@@ -7,6 +6,7 @@ export const hover: Feature = (session) => {
   session.connection.onHover(async ({ textDocument, position }) => {
     const subject = await subjectOf(session, textDocument);
     if (!subject) return null;
+    const { hoverAt } = await import("../editing/hover");
     const lines = linesOf(subject.file);
     const found = hoverAt(subject, lines.offsetAt(position));
     if (!found) return null;

@@ -1,4 +1,3 @@
-import { inlayHintsOf } from "../editing/inlayHints";
 import { linesOf } from "../workspace/positions";
 import type { Feature } from "./session";
 import { subjectOf } from "./subject";
@@ -8,6 +7,7 @@ export const inlayHints: Feature = (session) => {
   connection.languages.inlayHint.on(async ({ textDocument, range }) => {
     const subject = await subjectOf(session, textDocument);
     if (!subject || !(await settings.settingsFor(subject.file.path)).inlayHints) return [];
+    const { inlayHintsOf } = await import("../editing/inlayHints");
     const lines = linesOf(subject.file);
     const [start, end] = [lines.offsetAt(range.start), lines.offsetAt(range.end)];
     return inlayHintsOf(subject)

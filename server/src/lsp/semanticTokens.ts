@@ -1,5 +1,4 @@
 import { SemanticTokensBuilder } from "vscode-languageserver";
-import { withRocmWords } from "../editing/colours";
 import { tokenTypes } from "../editing/editing";
 import { lineEnd } from "../editing/edits";
 import { linesOf } from "../workspace/positions";
@@ -12,6 +11,7 @@ export const semanticTokens: Feature = (session) => {
     const { file, editing } = (await documentOf(session, textDocument)) ?? {};
     const colours = editing?.colours;
     if (!file || !colours || session.editor?.colouredLanguages.includes(colours.language)) return builder.build();
+    const { withRocmWords } = await import("../editing/colours");
     for (const { type, start, end } of withRocmWords(file.text, colours.tokens(file))) {
       // Few editors take a token of several lines.
       for (let from = start; from < end; from = lineEnd(file.text, from) + 1) {

@@ -7,10 +7,9 @@ import {
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import type { EditorTraits } from "../protocol";
-import type { Finding } from "../rules/rule";
-import { checkProject } from "../workspace/check";
-import { ConfigError, Configs, defaultConfig, type Config } from "../workspace/config";
-import { realDisk, type Disk } from "../workspace/disk";
+import type { Selection } from "../rules/rule";
+import type { Checker } from "../workspace/checker";
+import { withUnsaved } from "../workspace/disk";
 import type { Project } from "../workspace/project";
 import { Workspace } from "../workspace/workspace";
 import { SettingsStore } from "./settings";
@@ -29,19 +28,12 @@ export class Session {
   readonly documents = new TextDocuments(TextDocument);
   /** The open files, by path. */
   readonly open = new Map<string, TextDocument>();
-  readonly disk: Disk = {
-    read: (path, maxBytes) => this.open.get(path)?.getText() ?? realDisk.read(path, maxBytes),
-    exists: (path) => this.open.has(path) || realDisk.exists(path),
-    list: realDisk.list,
-  };
+  readonly disk = withUnsaved((path) => this.open.get(path)?.getText());
   readonly workspace = new Workspace(this.disk);
   readonly settings: SettingsStore;
   /** What `workspace/executeCommand` can run. */
   readonly commands = new Map<string, (...args: unknown[]) => unknown>();
-  /** The configs that could not be used, by path. */
-  readonly configErrors = new Map<string, ConfigError>();
-  private configs = new Configs(this.disk);
-  private findings = new WeakMap<Project, Promise<Finding[]>>();
+  private checker?: Promise<Checker>;
 
   constructor(
     readonly connection: Connection,
@@ -56,31 +48,16 @@ export class Session {
     return this.open.get(path)?.uri ?? URI.file(path).toString();
   }
 
-  /** A broken config must not silence the checks, so the defaults stand in for it. */
-  configOf(path: string): Config {
-    try {
-      return this.configs.of(path);
-    } catch (error) {
-      if (!(error instanceof ConfigError)) throw error;
-      this.configErrors.set(error.path, error);
-      return defaultConfig;
-    }
-  }
-
-  findingsOf(project: Project): Promise<Finding[]> {
-    const findings =
-      this.findings.get(project) ??
-      this.settings
-        .selectionFor(project.root.path)
-        .then((selection) => checkProject(project, selection, (path) => this.configOf(path)));
-    this.findings.set(project, findings);
-    return findings;
+  /** The rules are loaded only once a project concerns ROCm. */
+  async checkerFor({ root }: Project): Promise<{ checker: Checker; selection: Selection }> {
+    const checker = await (this.checker ??= import("../workspace/checker").then(
+      ({ Checker }) => new Checker(this.disk),
+    ));
+    return { checker, selection: await this.settings.selectionFor(root.path) };
   }
 
   /** Settings or a config changed: the projects stand, but their findings do not. */
   forgetFindings(): void {
-    this.configs = new Configs(this.disk);
-    this.configErrors.clear();
-    this.findings = new WeakMap();
+    this.checker = undefined;
   }
 }

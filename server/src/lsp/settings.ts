@@ -2,7 +2,6 @@ import { resolve, sep } from "node:path";
 import type { Connection } from "vscode-languageserver";
 import { URI } from "vscode-uri";
 import * as z from "zod/mini";
-import { describeInstall } from "../install/describe";
 import type { Selection } from "../rules/rule";
 
 /** The part of the `rocm` section that the server reads. A value of the wrong type counts as unset. */
@@ -60,8 +59,10 @@ export class SettingsStore {
     const item = { section: "rocm", scopeUri: folder && URI.file(folder).toString() };
     const pulled: unknown = this.canPull ? await this.connection.workspace.getConfiguration(item) : undefined;
     const settings = schema.parse(pulled ?? this.pushed);
-    const install = settings.installPath ? describeInstall(resolve(folder ?? "", settings.installPath)) : undefined;
-    if (settings.installPath && !install) {
+    if (!settings.installPath) return { settings, selection: {} };
+    const { describeInstall } = await import("../install/describe");
+    const install = describeInstall(resolve(folder ?? "", settings.installPath));
+    if (!install) {
       this.connection.console.warn(`rocm.installPath: ${settings.installPath} is not a ROCm install`);
     }
     return { settings, selection: { install } };

@@ -3,7 +3,8 @@ import { Range, TextEdit, type WorkspaceEdit } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { byFile, withLineEndsOf, type Edit } from "../editing/edits";
 import { withExtraTarget } from "../editing/fixes/allowTarget";
-import { configName } from "../workspace/config";
+import type { Checker } from "../workspace/checker";
+import { configName } from "../workspace/disk";
 import { rangeOf } from "../workspace/positions";
 import type { Project } from "../workspace/project";
 import type { Session } from "./session";
@@ -22,14 +23,15 @@ export function workspaceEditOf(session: Session, project: Project, edits: Edit[
 /** Adds a target to the config that applies to a file, or to a new one in `folder`. A broken config is left alone. */
 export function allowingEdit(
   session: Session,
+  checker: Checker,
   file: string,
   folder: string,
   target: string,
 ): WorkspaceEdit | undefined {
-  const { path } = session.configOf(file);
+  const { path } = checker.configOf(file);
   if (path === undefined) {
     const canCreate = session.client.workspace?.workspaceEdit?.resourceOperations?.includes("create");
-    const isBroken = [...session.configErrors.keys()].some((config) =>
+    const isBroken = [...checker.configErrors.keys()].some((config) =>
       file.startsWith(config.slice(0, -configName.length)),
     );
     if (!canCreate || isBroken) return undefined;

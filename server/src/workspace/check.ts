@@ -1,10 +1,11 @@
 import type { SourceFile } from "../languages/source";
 import type { Unit } from "../model/model";
 import { rules } from "../rules";
-import { severities, type Finding, type Selection } from "../rules/rule";
+import type { Finding, Selection } from "../rules/rule";
 import { scenariosOf } from "../rules/support/scenarios";
-import { spanKey, type Span } from "../values/span";
+import type { Span } from "../values/span";
 import type { Config } from "./config";
+import { withoutRepeats } from "./findings";
 import { isIgnored } from "./ignoreComments";
 import { faultNotice } from "./notices";
 import type { Project } from "./project";
@@ -20,17 +21,6 @@ function checkUnit(unit: Unit, chosen: Selection, config: Config): Finding[] {
       return faultNotice(error, unit.span, `The rule ${rule.code}`);
     }
   });
-}
-
-/** A finding that is reached in several ways appears once, at its most severe. */
-export function withoutRepeats<T extends Finding>(findings: T[]): T[] {
-  const kept = new Map<string, T>();
-  for (const finding of findings) {
-    const key = `${finding.code} ${spanKey(finding.span)}`;
-    const twin = kept.get(key);
-    if (!twin || severities.indexOf(finding.severity) < severities.indexOf(twin.severity)) kept.set(key, finding);
-  }
-  return [...kept.values()];
 }
 
 /** A related location on the finding's own line tells nothing new. */

@@ -4,10 +4,8 @@ import * as z from "zod/mini";
 import { isVersion } from "../catalog/version";
 import { rules } from "../rules";
 import { severities } from "../rules/rule";
-import type { Disk } from "./disk";
+import { configName, type Disk } from "./disk";
 import { noticeCodes } from "./notices";
-
-export const configName = ".rocm-lint.json";
 
 const strings = z.array(z.string("must be a string"), "must be an array of strings");
 const versionFault = 'must be a ROCm version in a string, such as "6.4.3"';

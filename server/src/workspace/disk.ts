@@ -8,6 +8,8 @@ export interface Disk {
   list(directory: string): string[];
 }
 
+export const configName = ".rocm-lint.json";
+
 const decoder = new TextDecoder();
 
 export const realDisk: Disk = {
@@ -18,6 +20,15 @@ export const realDisk: Disk = {
   exists: existsSync,
   list: (directory) => readdirSync(directory).sort(),
 };
+
+/** The real disk under an editor's texts. */
+export function withUnsaved(textOf: (path: string) => string | undefined): Disk {
+  return {
+    read: (path, maxBytes) => textOf(path) ?? realDisk.read(path, maxBytes),
+    exists: (path) => textOf(path) !== undefined || realDisk.exists(path),
+    list: realDisk.list,
+  };
+}
 
 /** Every reader sees "\n" line ends. Lines and columns stay as they were. */
 export function normalised(text: string): string {

@@ -1,21 +1,27 @@
-import { basename, dirname, join, resolve, sep } from "node:path";
-import { supportedNames } from "../formats";
+import { walkSync } from "@nodelib/fs.walk";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { kindOf } from "../formats";
+import { realDisk } from "./disk";
+import { gitIgnoreFor } from "./gitIgnore";
 
-/** The supported files in a folder, without build directories and what git ignores. Symlinks are not followed. */
-export async function findFiles(folder: string): Promise<string[]> {
-  const { globby } = await import("globby");
-  const names = [...supportedNames, "CMakeCache.txt"];
-  const matches = await globby(`**/{${names.join(",")}}`, {
-    cwd: folder,
-    dot: true,
-    gitignore: true,
-    followSymbolicLinks: false,
-    ignore: ["**/{.git,node_modules,CMakeFiles}/**"],
+const neverSearched = [".git", "node_modules", "CMakeFiles"];
+
+function isBuildDirectory(path: string): boolean {
+  return existsSync(join(path, "CMakeCache.txt")) && !existsSync(join(path, "CMakeLists.txt"));
+}
+
+/**
+ * The supported files in a folder, without build directories and what git ignores. Symlinks are not followed.
+ * `unreadable` hears of each folder that cannot be listed.
+ */
+export function findFiles(folder: string, unreadable: (error: Error) => void): string[] {
+  const root = resolve(folder);
+  const isIgnored = gitIgnoreFor(root, realDisk);
+  const entries = walkSync(root, {
+    deepFilter: ({ name, path }) => !neverSearched.includes(name) && !isIgnored(path, true) && !isBuildDirectory(path),
+    entryFilter: ({ name, path, dirent }) => dirent.isFile() && !!kindOf(name) && !isIgnored(path, false),
+    errorFilter: (error) => (unreadable(error), true),
   });
-  const paths = new Set(matches.map((match) => resolve(folder, match)));
-  const isCache = (path: string) => basename(path) === "CMakeCache.txt";
-  const buildDirectories = [...paths]
-    .filter((path) => isCache(path) && !paths.has(join(dirname(path), "CMakeLists.txt")))
-    .map((path) => dirname(path) + sep);
-  return [...paths].filter((path) => !isCache(path) && !buildDirectories.some((each) => path.startsWith(each))).sort();
+  return entries.map(({ path }) => path).sort();
 }

@@ -12,6 +12,8 @@ export class Workspace {
   private readonly projects = new Map<string, Project>();
   /** For each outdated project, its files that did not change. */
   private readonly reusable = new Map<string, Map<string, SourceFile>>();
+  /** The roots that have been asked for since `forgetUnused`. */
+  private readonly used = new Set<string>();
 
   constructor(readonly disk: Disk) {}
 
@@ -19,7 +21,7 @@ export class Workspace {
   async projectOf(path: string): Promise<Project | undefined> {
     const kind = kindOf(path);
     const text = kind && this.disk.read(path);
-    if (!kind || text === undefined || !mayConcernRocm(text)) return undefined;
+    if (!kind || text === undefined || !mayConcernRocm(kind.livePart?.(text) ?? text)) return undefined;
     const { format } = await kind.load();
     if (format.concernsRocm?.({ path, text: normalised(text) }) === false) return undefined;
     await Promise.all(format.grammars.map(loadGrammar));
@@ -36,10 +38,6 @@ export class Workspace {
     if (!format) return undefined;
     await Promise.all(format.grammars.map(loadGrammar));
     return this.evaluated(root, format);
-  }
-
-  isCurrent(project: Project): boolean {
-    return this.projects.get(project.root.path) === project;
   }
 
   /** A file was edited, or a file or a folder was made or removed. Says whether that outdates a project. */
@@ -63,7 +61,14 @@ export class Workspace {
     this.reusable.clear();
   }
 
+  /** Frees the projects that nothing has asked for since the last call. */
+  forgetUnused(): void {
+    this.keepOnly(({ root }) => this.used.has(root.path));
+    this.used.clear();
+  }
+
   private evaluated(root: string, format: Format): Project | undefined {
+    this.used.add(root);
     const known = this.projects.get(root);
     if (known) return known;
     const unchanged = this.reusable.get(root);
