@@ -96,6 +96,8 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
     // An unknown program is usually a compiler or CMake held in a variable.
     else if (name === HOLE) recordArguments(recorder, words, here);
     else if (/^(cp|ln|patchelf)$/.test(name)) recordFilesTaken(recorder, name, words, here);
+    else if (/gfx|gpu/.test(name))
+      for (const { guard, value } of words) recordPossibleGpus(recorder, name, value, within(here, guard));
     else recordEditedText(recorder, name, words, here);
   }
 }

@@ -1,5 +1,6 @@
 import { dirname, join as joinPath } from "node:path";
 import { assignmentIn, assignScalar } from "../../languages/shell/assignments";
+import { startShell } from "../../languages/shell/builtins";
 import { Shell, type Call } from "../../languages/shell/shell";
 import { spanIn, written } from "../../languages/source";
 import { Recorder } from "../../model/recorder";
@@ -12,6 +13,13 @@ import { itemsOf, nodesAt, type Node } from "./tree";
 
 export const defaultScript = "build.sh";
 
+/** The script that a command names, where its path starts with $RECIPE_DIR. */
+function fileBesideRecipe({ words }: Call): string | undefined {
+  const path = words.find(({ value }) => !outline(value).startsWith("-"))?.value ?? [];
+  const start = meaningOf(slice(path, 0, 1));
+  return start?.is === "input" && start.name === "RECIPE_DIR" ? outline(slice(path, 1)) : undefined;
+}
+
 /** Runs the build scripts of a recipe. `inherited` gives what conda puts in their environment. */
 export class Scripts {
   private readonly shell: Shell;
@@ -22,12 +30,15 @@ export class Scripts {
     private readonly reading: Reading,
     private readonly inherited: (name: string) => Text | undefined,
   ) {
-    const source = ({ words }: Call) => {
-      const path = words.find(({ value }) => !outline(value).startsWith("-"))?.value ?? [];
-      const start = meaningOf(slice(path, 0, 1));
-      if (start?.is === "input" && start.name === "RECIPE_DIR") this.runFile(outline(slice(path, 1)));
+    const source = (call: Call) => {
+      const name = fileBesideRecipe(call);
+      if (name) this.runFile(name);
     };
-    const start = (call: Call) => this.shell.subshell(() => source(call));
+    const start = (call: Call) => {
+      if (!fileBesideRecipe(call)) return startShell(call);
+      this.shell.subshell(() => source(call));
+      return true;
+    };
     this.shell = new Shell(recorder, reading, {
       commands: { source, ".": source, bash: start, sh: start },
       inherited: (name) =>

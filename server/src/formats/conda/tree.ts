@@ -1,4 +1,4 @@
-import type * as Yaml from "yaml";
+import { isMap, isScalar, isSeq, parseDocument, type Scalar } from "yaml";
 import { Budget } from "../../values/budget";
 import { and, anyOf, assuming, type Guard } from "../../values/guard";
 import { upToLimit } from "../../values/stages";
@@ -29,8 +29,6 @@ export function itemsOf(node: Node): Node[] {
 /** Parses a template's output. `broken` says that it is no valid YAML, so that something may be missing. */
 export function parseTree(segments: Segment[], reading: Reading): { root?: Node; broken: boolean } {
   const { budget } = reading;
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- An import would load it at every start.
-  const { isMap, isScalar, isSeq, parseDocument } = require("yaml") as typeof Yaml;
   const outlines = segments.map(({ value }) => outline(value));
   const source = outlines.join("").slice(0, affordableLength(segments, reading));
   const document = withoutStackTraces(() =>
@@ -51,7 +49,7 @@ export function parseTree(segments: Segment[], reading: Reading): { root?: Node;
     return found;
   }
 
-  function scalar(node: Yaml.Scalar): Node & { kind: "scalar" } {
+  function scalar(node: Scalar): Node & { kind: "scalar" } {
     const value = String(node.value ?? "");
     const parts = runsOf(value, source, node).flatMap((run) =>
       typeof run === "string" ? [{ guard: true, value: literal(run) }] : between(run.start, run.end),
@@ -115,11 +113,7 @@ function withoutStackTraces<T>(run: () => T): T {
 }
 
 /** Where the characters of a scalar's value stand in the source. Those that folding or an escape made are strings. */
-function runsOf(
-  value: string,
-  source: string,
-  { range, type }: Yaml.Scalar,
-): ({ start: number; end: number } | string)[] {
+function runsOf(value: string, source: string, { range, type }: Scalar): ({ start: number; end: number } | string)[] {
   const [start = 0, end = 0] = range ?? [];
   const runs: ReturnType<typeof runsOf> = [];
   let at = type === "PLAIN" ? start : type?.startsWith("QUOTE") ? start + 1 : source.indexOf("\n", start) + 1;

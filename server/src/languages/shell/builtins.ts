@@ -115,7 +115,7 @@ function evaluate({ shell, words, place }: Call): Guard {
 }
 
 /** `sh -c script`. A script in a file is a program like any other. */
-function startShell({ name, shell, words, place }: Call): Guard {
+export function startShell({ name, shell, words, place }: Call): Guard {
   const [option, script] = words;
   if (!option || !script || !/^-[a-z]*c$/.test(outline(option.value))) {
     const start = words.findIndex(({ value }) => !outline(value).startsWith("-"));

@@ -54,10 +54,12 @@ export function runChain(shell: Shell, { first, rest }: Of<"chain">, place: Plac
 export function runCase(shell: Shell, { subject, arms }: Of<"case">, place: Place): void {
   const { expander, reading } = shell;
   const text = expander.whole(subject.parts).value;
+  for (const { raw, parts } of arms.flatMap(({ patterns }) => patterns)) {
+    if (raw.includes("gfx")) recordCompared(shell, expander.whole(parts).value);
+  }
   const from = (index: number): void => {
     const arm = arms[index];
     if (!arm) return shell.runAll([]);
-    for (const { parts } of arm.patterns) recordCompared(shell, expander.whole(parts).value);
     const taken = anyOf(arm.patterns.map(({ parts }) => matching(text, expander.pattern(parts), reading.budget)));
     const run = () => {
       shell.runAll(arm.body);
