@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const editor = ["test/e2e/**/*.test.ts"];
-const toolchain = ["test/{build,ctest}/**/*.test.ts"];
+const toolchain = ["test/{build,ctest,package}/**/*.test.ts"];
 
 const project = (name, options) => ({
   // The bundles find the grammars beside themselves; tests of the source use the built copies.

@@ -91,6 +91,16 @@ describe("which files", () => {
     expect(brief(JSON.parse(stdout))).toEqual(["src/a.cmake:1 error unknown-gfx-arch"]);
   });
 
+  it("heeds the .gitignore files above and below a folder, unless that folder is itself ignored", async () => {
+    const files = {
+      ".gitignore": "*.gen.cmake\n/scratch/\n",
+      "src/.gitignore": "!kept.gen.cmake\n",
+      ...Object.fromEntries(["src/a.gen", "src/kept.gen", "scratch/a"].map((name) => [`${name}.cmake`, typo])),
+    };
+    const checked = async (folder) => (await report(files, folder)).findings.map(({ file }) => file);
+    expect([await checked("src"), await checked("scratch")]).toEqual([["src/kept.gen.cmake"], ["scratch/a.cmake"]]);
+  });
+
   it("evaluates a file from its project's root, and reports only that file", async () => {
     const files = {
       "CMakeLists.txt": `project(a NONE)\n${typo}set(prefix gfx)\nadd_subdirectory(sub)\n`,

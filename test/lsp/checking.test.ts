@@ -6,7 +6,7 @@ import { startServer } from "./support";
 
 const some = (diagnostics) => diagnostics.length > 0;
 const none = (diagnostics) => diagnostics.length === 0;
-const root = "project(a NONE)\ninclude(gpus.cmake)\nset(CMAKE_HIP_ARCHITECTURES ${gpus})\n";
+const root = "project(a NONE)\ninclude(gpus.cmake)\nset(CMAKE_HIP_ARCHITECTURES ${chosen})\n";
 
 function changeOnDisk(client, name, text, type = 2) {
   if (text === undefined) rmSync(join(client.root, name), { recursive: true });
@@ -29,11 +29,11 @@ describe("diagnostics", () => {
   });
 
   it("change in one file with an unsaved edit of another", async () => {
-    const client = await startServer({ "CMakeLists.txt": root, "gpus.cmake": "set(gpus fx908)\n" });
+    const client = await startServer({ "CMakeLists.txt": root, "gpus.cmake": "set(chosen fx908)\n" });
     await client.open("CMakeLists.txt");
     const [{ relatedInformation }] = await client.diagnostics("gpus.cmake", some);
     expect(relatedInformation[0].location.uri).toBe(client.uriOf("CMakeLists.txt"));
-    await client.open("CMakeLists.txt", root.replace("${gpus}", "gfx90a"));
+    await client.open("CMakeLists.txt", root.replace("${chosen}", "gfx90a"));
     expect(await client.diagnostics("gpus.cmake", none)).toEqual([]);
   });
 
@@ -41,9 +41,9 @@ describe("diagnostics", () => {
     const client = await startServer({ "CMakeLists.txt": root });
     await client.open("CMakeLists.txt");
     expect(await client.diagnostics("CMakeLists.txt")).toEqual([]);
-    await changeOnDisk(client, "gpus.cmake", "set(gpus gfx924)\n", 1);
+    await changeOnDisk(client, "gpus.cmake", "set(chosen gfx924)\n", 1);
     expect(await client.diagnostics("gpus.cmake", some)).toMatchObject([{ code: "unknown-gfx-arch" }]);
-    await changeOnDisk(client, "gpus.cmake", "set(gpus gfx1030:xnack+)\n");
+    await changeOnDisk(client, "gpus.cmake", "set(chosen gfx1030:xnack+)\n");
     await client.diagnostics("gpus.cmake", ([first]) => first?.code === "invalid-target-id");
     await changeOnDisk(client, "gpus.cmake", undefined, 3);
     expect(await client.diagnostics("gpus.cmake", none)).toEqual([]);
@@ -79,6 +79,10 @@ describe("diagnostics", () => {
     });
     expect(await client.diagnostics("one/a.cmake")).toHaveLength(1);
     expect(client.received.map(({ method }) => method)).toContain("window/workDoneProgress/create");
+    await changeOnDisk(client, "one/a.cmake", "set(GPU_TARGETS gfx924 gfx925)\n");
+    await client.diagnostics("one/a.cmake", (all) => all.length === 2);
+    await changeOnDisk(client, ".rocm-lint.json", '{"extraTargets": ["gfx925"]}', 1);
+    await client.diagnostics("one/a.cmake", (all) => all.length === 1);
     await changeOnDisk(client, "one", undefined, 3);
     expect(await client.diagnostics("one/a.cmake", none)).toEqual([]);
   });

@@ -1,9 +1,16 @@
+import { basename } from "node:path";
+import type { Unit } from "../model/model";
 import type { Finding } from "../rules/rule";
 import { describeLimit, LimitExceeded } from "../values/limits";
 import type { Span } from "../values/span";
+import { somePiece, type Piece } from "../values/text";
 
 /** Findings about the check itself, which no rule makes. */
 export const noticeCodes = ["limit-exceeded", "internal-error"] as const;
+
+function limitNotice(message: string, span: Span): Finding {
+  return { code: "limit-exceeded", severity: "information", span, message };
+}
 
 /** Why a reader ended early. */
 export function stopNotice(error: unknown, span: Span): Finding {
@@ -11,8 +18,21 @@ export function stopNotice(error: unknown, span: Span): Finding {
   const overflowed = error instanceof RangeError && error.message.includes("call stack");
   if (!overflowed && !(error instanceof LimitExceeded)) return faultNotice(error, span, "The reader");
   const limit = overflowed ? describeLimit("nesting") : error.message;
-  const message = `Checking stopped here, at ${limit}. What follows was not checked.`;
-  return { code: "limit-exceeded", severity: "information", span, message };
+  return limitNotice(`Checking stopped here, at ${limit}. What follows was not checked.`, span);
+}
+
+export function oversizeNotice(path: string, span: Span): Finding {
+  return limitNotice(`${basename(path)} was not read: it is past ${describeLimit("fileBytes")}.`, span);
+}
+
+/** Other values widen silently, since they hide no target. */
+export function wideningNotices({ gpuLists }: Unit): Finding[] {
+  const isWidened = (piece: Piece) =>
+    piece.kind === "symbol" && piece.meaning.is === "unknown" && !!piece.meaning.widened;
+  const message = `Not all of these targets were checked: they are past ${describeLimit("alternatives")}.`;
+  return gpuLists
+    .filter(({ role, value }) => role === "built" && somePiece(value, isWidened))
+    .map(({ span }) => limitNotice(message, span));
 }
 
 export function faultNotice(error: unknown, span: Span, culprit: string): Finding {

@@ -1,4 +1,5 @@
 import { dirname, sep } from "node:path";
+import { kindOf } from "../formats";
 import type { Format } from "../formats/format";
 import type { Files, SourceFile } from "../languages/source";
 import type { Unit } from "../model/model";
@@ -8,13 +9,17 @@ import { Budget } from "../values/budget";
 import { Flow } from "../values/flow";
 import { LimitExceeded, limits } from "../values/limits";
 import { normalised, type Disk } from "./disk";
-import { stopNotice } from "./notices";
+import { oversizeNotice, stopNotice, wideningNotices } from "./notices";
+import { mayConcernRocm } from "./relevance";
 
 /** The files as one evaluation saw them. It notes every request, so it knows which changes concern it. */
 export class Snapshot implements Files {
   readonly sources = new Map<string, SourceFile>();
   private readonly asked = new Set<string>();
   private readonly listed = new Set<string>();
+
+  /** Hears of each file that concerns ROCm and is too large to be read. */
+  onOversized?: (path: string) => void;
 
   /** `unchanged` holds files that need not be read, or parsed, again. */
   constructor(
@@ -27,7 +32,7 @@ export class Snapshot implements Files {
     let file = this.sources.get(path) ?? this.unchanged?.get(path);
     if (!file) {
       const text = attempt(() => this.disk.read(path, limits.fileBytes));
-      if (text === undefined) return undefined;
+      if (text === undefined || text.length > limits.fileBytes) return void this.noteIfOversized(path);
       file = { path, text: normalised(text) };
     }
     this.sources.set(path, file);
@@ -54,6 +59,10 @@ export class Snapshot implements Files {
   close(): void {
     this.unchanged = undefined;
   }
+
+  private noteIfOversized(path: string): void {
+    if (kindOf(path) && mayConcernRocm(attempt(() => this.disk.read(path)) ?? "")) this.onOversized?.(path);
+  }
 }
 
 /** To a reader, a file that cannot be read is one more thing that is unknown. */
@@ -71,14 +80,16 @@ export interface Project {
   format: Format;
   files: Snapshot;
   units: Unit[];
-  /** Why the evaluation ended early, if it did. */
+  /** The limits and faults that the evaluation met. */
   notices: Finding[];
 }
 
 export function evaluate(root: SourceFile, format: Format, files: Snapshot): Project {
   const [budget, flow] = [new Budget(), new Flow()];
   const project: Project = { root, format, files, units: [], notices: [] };
+  const place = () => budget.place ?? { file: root.path, start: 0, end: 0 };
   files.sources.set(root.path, root);
+  files.onOversized = (path) => project.notices.push(oversizeNotice(path, place()));
   try {
     if (Buffer.byteLength(root.text) > limits.fileBytes) throw new LimitExceeded("fileBytes");
     format.read(root, {
@@ -94,12 +105,13 @@ export function evaluate(root: SourceFile, format: Format, files: Snapshot): Pro
     if (budget.stop) throw budget.stop.error;
   } catch (error) {
     const stop = error instanceof LimitExceeded ? budget.stop : undefined;
-    const span = stop?.place ?? budget.place ?? { file: root.path, start: 0, end: 0 };
+    const span = stop?.place ?? place();
     project.notices.push(stopNotice(stop?.error ?? error, span));
     for (const unit of project.units) {
       unit.unread.push({ span, guard: true, order: Infinity, what: "the part that was not evaluated" });
     }
   }
+  project.notices.push(...project.units.flatMap(wideningNotices));
   files.close();
   return project;
 }

@@ -1,0 +1,94 @@
+import { execa } from "execa";
+import { globbySync } from "globby";
+import { cpSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, it, onTestFinished } from "vitest";
+import { createProtocolConnection } from "vscode-languageserver/node";
+import manifest from "../../package.json";
+import { recipeOf } from "../editing/recipes";
+import { withMistakes } from "../robustness/corpus";
+import { temporaryFolder } from "../support/folders";
+import { describeWith } from "../support/needs";
+import { findProgram } from "../support/programs";
+
+const archive = `${manifest.name}-${manifest.version}`;
+const recipe = withMistakes(recipeOf("Spack"));
+
+/** Packing builds, which must not replace the bundles that other tests are running. */
+function copyOfSources() {
+  const copy = temporaryFolder();
+  for (const file of globbySync("**", { dot: true, gitignore: true, ignore: [".git", "test"] })) {
+    cpSync(file, join(copy, file));
+  }
+  return copy;
+}
+
+function readyToPack() {
+  const copy = copyOfSources();
+  symlinkSync(resolve("node_modules"), join(copy, "node_modules"));
+  return copy;
+}
+
+/** Under the limit on address space that cluster login nodes set, and on a file that needs WebAssembly. */
+async function expectBothBinsRun(source) {
+  const cwd = temporaryFolder({ "package.json": "{}", "package.py": recipe });
+  await execa("npm", ["install", "--prefer-offline", "--no-audit", source], { cwd });
+  const start = (bin, ...args) =>
+    execa("sh", ["-c", 'ulimit -v 8388608 && exec "$@"', "sh", `node_modules/.bin/${bin}`, ...args], {
+      cwd,
+      reject: false,
+    });
+  expect(await start("rocm-lint", "package.py")).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining("gfx924"),
+    stderr: "",
+  });
+
+  const server = start("rocm-language-server", "--stdio");
+  onTestFinished(() => server.kill());
+  const editor = createProtocolConnection(server.stdout, server.stdin);
+  const published = new Promise((resolve) => editor.onNotification("textDocument/publishDiagnostics", resolve));
+  editor.onRequest(() => null);
+  editor.listen();
+  await editor.sendRequest("initialize", { processId: null, rootUri: pathToFileURL(cwd).href, capabilities: {} });
+  await editor.sendRequest("workspace/executeCommand", { command: "rocm.server.checkWorkspace" });
+  const codeDescription = { href: expect.stringContaining("node_modules/rocm-authoring/docs/rules.md#") };
+  expect((await published).diagnostics).toContainEqual(
+    expect.objectContaining({ code: "unknown-gfx-arch", codeDescription }),
+  );
+}
+
+describeWith(
+  "both bins run outside the checkout",
+  { Linux: process.platform === "linux", git: findProgram("git") },
+  () => {
+    it("from npm pack", async () => {
+      const cwd = readyToPack();
+      await execa("npm", ["pack"], { cwd });
+      await expectBothBinsRun(join(cwd, `${archive}.tgz`));
+    });
+
+    it("from a git URL", async () => {
+      const cwd = copyOfSources();
+      const git = (...args) =>
+        execa("git", ["-c", "user.name=Test", "-c", "user.email=test@example.org", ...args], { cwd });
+      await git("init");
+      await git("add", ".");
+      await git("commit", "--no-gpg-sign", "-m", "All");
+      await expectBothBinsRun(`git+${pathToFileURL(cwd)}`);
+    });
+  },
+);
+
+it("packages a small extension with the licences of what it bundles", async () => {
+  const cwd = readyToPack();
+  const { stdout: listing } = await execa("npm", ["run", "package"], { cwd });
+  expect(statSync(join(cwd, `${archive}.vsix`)).size).toBeLessThan(3_000_000);
+  const { stdout: shipped } = await execa("npx", ["vsce", "ls", "--no-dependencies"], { cwd });
+  expect(shipped.split("\n"), listing).toContain("dist/THIRD-PARTY-NOTICES.txt");
+  const notices = readFileSync(join(cwd, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const name of ["execa", "vscode-languageclient", "web-tree-sitter", "re2js", "yaml", "tree-sitter-python"]) {
+    expect(notices).toMatch(new RegExp(`^${name}\\b[^]{0,200}Copyright`, "m"));
+  }
+});

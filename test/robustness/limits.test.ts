@@ -1,0 +1,75 @@
+import { describe, expect, it, vi } from "vitest";
+import { formatOf } from "../../server/src/formats";
+import { loadGrammar, withTree } from "../../server/src/languages/treeSitter";
+import { rules } from "../../server/src/rules";
+import { recipeOf } from "../editing/recipes";
+import { findingsOf } from "../support/check";
+import { withMistakes } from "./corpus";
+import { hostile } from "./hostile.mjs";
+
+const typo = "set(GPU_TARGETS gfx924)\n";
+const huge = typo + "# padding\n".repeat(220_000);
+const brief = async (files) => (await findingsOf(files)).map(({ span, code }) => `${span.file.slice(9)} ${code}`);
+const noticesOf = async (files) =>
+  (await findingsOf(files)).filter(({ code }) => code === "limit-exceeded").map(({ message }) => message);
+
+describe("the notice names the limit", () => {
+  it.each([
+    ["recursion", "200 levels of nesting"],
+    ["loop", "1,000,000 evaluation steps"],
+    ["doubling", "1,000,000 characters in a value"],
+    ["alternatives", "64 alternatives of a value"],
+  ])("for %s", async (kind, limit) => {
+    const { file, around, texts } = hostile.CMake;
+    expect(await noticesOf({ [file]: around(texts[kind]) })).toEqual([expect.stringContaining(limit)]);
+  });
+
+  it("for a large file, while the others are still checked", async () => {
+    const files = { "a.cmake": huge, "b.cmake": typo };
+    expect(await brief(files)).toEqual(["a.cmake limit-exceeded", "b.cmake unknown-gfx-arch"]);
+    expect(await noticesOf(files)).toEqual([expect.stringContaining("2,097,152 bytes")]);
+  });
+
+  it("where a large file is included", async () => {
+    const findings = await findingsOf({ "CMakeLists.txt": `${typo}include(big.cmake)`, "big.cmake": huge });
+    expect(findings[1]).toMatchObject({
+      span: { start: typo.length },
+      message: expect.stringMatching(/^big.cmake was not read/),
+    });
+  });
+});
+
+it("says nothing of a large file without ROCm", async () => {
+  expect(await brief({ "a.cmake": huge.slice(typo.length) })).toEqual([]);
+});
+
+describe("a fault is reported, and costs no other findings,", () => {
+  const spec = withMistakes(recipeOf("RPM"));
+  const failing = (owner, method) =>
+    vi.spyOn(owner, method).mockImplementationOnce(() => {
+      throw new TypeError("broken");
+    });
+
+  it("in a reader", async () => {
+    failing(await formatOf("a.spec"), "read");
+    expect(await brief({ "a.spec": spec, "b.cmake": typo })).toEqual([
+      "a.spec internal-error",
+      "b.cmake unknown-gfx-arch",
+    ]);
+  });
+
+  it("in a rule", async () => {
+    failing(
+      rules.find(({ code }) => code === "invalid-target-id"),
+      "check",
+    );
+    expect(await brief({ "a.cmake": typo })).toEqual(["a.cmake internal-error", "a.cmake unknown-gfx-arch"]);
+  });
+
+  it("in WebAssembly", async () => {
+    await loadGrammar("python");
+    const readOutsideMemory = (tree) => Object.assign(tree, { 0: 2 ** 31 - 8 }).rootNode;
+    expect(() => withTree("python", "a = 1", readOutsideMemory)).toThrow(WebAssembly.RuntimeError);
+    expect(await brief({ "package.py": withMistakes(recipeOf("Spack")) })).toContain("package.py unknown-gfx-arch");
+  });
+});
