@@ -1,3 +1,4 @@
+import { followsRocmVersion } from "../../catalog/components";
 import { elementAt, itemsOf } from "../../languages/python/collections";
 import { stringOf, text } from "../../languages/python/values";
 import { recordDependency } from "../../model/dependencies";
@@ -49,7 +50,8 @@ export function recordDependencies(parameters: Parameters): void {
       continue;
     }
     recordDependency(recorder, { name: known }, place);
-    const release = wholeRocm.test(known) ? (moduleVersion ?? field(1)) : releaseIn(field(2));
+    const release =
+      releaseIn(field(2)) ?? (followsRocmVersion("easybuild", known) ? (moduleVersion ?? field(1)) : undefined);
     if (release) recordPin(parameters, known, release, place);
   }
 }
@@ -61,7 +63,7 @@ function recordPin({ python: { recorder } }: Parameters, name: string, release: 
   recorder.unit.claims.push({
     ...recorder.fact(place),
     kind: "dependency",
-    subject: wholeRocm.test(name) ? `${name} ${exact}` : `This ${name}`,
+    subject: followsRocmVersion("easybuild", name) ? `${name} ${exact}` : `This ${name}`,
     accepts: versionStartsWith(ROCM, exact),
     exact,
     origin: spanOf(release),

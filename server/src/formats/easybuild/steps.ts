@@ -1,4 +1,4 @@
-import { entriesOf } from "../../languages/python/collections";
+import { elementAt, entriesOf, itemsOf } from "../../languages/python/collections";
 import { item, stringOf, text, type Item } from "../../languages/python/values";
 import { Shell } from "../../languages/shell/shell";
 import { recordFlags } from "../../model/flags";
@@ -44,6 +44,10 @@ export function runSteps(parameters: Parameters, reading: Reading): void {
   }
   for (const { value, guard } of commandLists.flatMap((name) => parameters.items(name))) {
     run(parameters.resolved(value), guard);
+  }
+  // Each entry is a pattern of source files and the command that builds them.
+  for (const { value, guard } of parameters.items("cmds_map")) {
+    run(parameters.resolved(elementAt(itemsOf(python, value), 1)), guard);
   }
 }
 

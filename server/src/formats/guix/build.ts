@@ -1,17 +1,23 @@
+import { runProgram, runScript } from "../../languages/commands";
 import { itemsOf, wordsOf } from "../../languages/functional/lists";
 import { Scope } from "../../languages/functional/scope";
-import { optionsOf, Procedure, stringOf, textOf, unknown, type Value } from "../../languages/functional/values";
+import { optionsOf, Procedure, stringOf, text, textOf, unknown, type Value } from "../../languages/functional/values";
 import { joinedStrings } from "../../languages/functional/variables";
 import { cdr, keywordArguments, partsOf } from "../../languages/scheme/data";
 import type { Form, Scheme } from "../../languages/scheme/interpreter";
 import { Closure } from "../../languages/scheme/lambda";
-import { recordArguments, recordCommand } from "../../model/commandLine";
+import { recordArguments } from "../../model/commandLine";
 import { recordGpus } from "../../model/gpuLists";
+import { recordPaths } from "../../model/paths";
 import type { Recorder } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
+import { recordLinked } from "../../model/uses";
 import { recordPackageVersion, recordSource } from "../../model/versions";
+import { recordWrittenText } from "../../model/writtenText";
 import type { Span } from "../../values/span";
-import { exactSpanOf, spanOf } from "../../values/strings";
+import { exactSpanOf, outline, slice, spanOf } from "../../values/strings";
+import { concat, isPlain, literal, unknown as unknownText, type Text } from "../../values/text";
+import type { Reading } from "../format";
 import { recordInputs, type Surroundings } from "./dependencies";
 import { inputsOf, isPackage, type Input } from "./inputs";
 import { BuildInputs, lookUp } from "./lookups";
@@ -26,10 +32,11 @@ export class Builds {
 
   constructor(
     private readonly scheme: Scheme,
+    reading: Reading,
     private readonly surroundings: Surroundings,
   ) {
     const command: Procedure["call"] = (args, site) => {
-      if (this.current) recordCommand(this.current.recorder, wordsOf(args), { span: site });
+      if (this.current) runProgram(this.current.recorder, reading, wordsOf(args), site);
       return unknown(site);
     };
     const inAnyList = scheme.globals.find("assoc-ref")?.() ?? unknown();
@@ -37,6 +44,16 @@ export class Builds {
     scheme.provideVariadic({ invoke: command, "system*": command });
     scheme.provideProcedures({
       setenv: ([name, value], site) => this.setenv(name, value, site),
+      putenv: ([assignment], site) => {
+        const whole = textOf(assignment);
+        const at = outline(whole).indexOf("=");
+        return at < 0 ? unknown(site) : this.setenv(text(slice(whole, 0, at)), text(slice(whole, at + 1)), site);
+      },
+      system: ([script], site) => {
+        if (this.current) runScript(this.current.recorder, reading, textOf(script), site);
+        return unknown(site);
+      },
+      "search-input-file": ([, path], site) => this.searchInputs(textOf(path), site),
       "assoc-ref": ([entries = unknown(), key = unknown()], site) =>
         scheme.each(entries, (form) =>
           form === buildInputs && this.current
@@ -45,6 +62,7 @@ export class Builds {
         ),
     });
     scheme.provideMacros({
+      "substitute*": (form) => this.substitute(form),
       "this-package-input": (form) => this.ownInput(form, ["inputs", "propagated-inputs"]),
       "this-package-native-input": (form) => this.ownInput(form, ["native-inputs"]),
     });
@@ -106,6 +124,29 @@ export class Builds {
       recordSetting(this.current.recorder, { name, nameSpan, value: textOf(value), scope: "environment" }, { span });
     }
     return unknown(span);
+  }
+
+  /** The build fails unless an input has the file. */
+  private searchInputs(path: Text, span: Span): Value {
+    const found = concat(unknownText(), literal("/"), path);
+    if (this.current && isPlain(found)) {
+      recordLinked(this.current.recorder, found, undefined, { span });
+      recordPaths(this.current.recorder, found, "needed", { span });
+    }
+    return text(found);
+  }
+
+  /** Only the replacements end up in the build: a pattern names what is to go. */
+  private substitute({ parts, scope, site }: Form): Value {
+    for (const clause of parts.slice(1)) {
+      if (clause.kind !== "list") continue;
+      const inner = new Scope(scope);
+      for (const variable of partsOf(partsOf(clause)[0]).slice(1)) this.scheme.bind(variable, unknown(), inner);
+      const replacement = textOf(this.scheme.sequence(clause.items.slice(1), inner));
+      if (this.current)
+        recordWrittenText(this.current.recorder, "substitute*", replacement, { span: clause.span ?? site });
+    }
+    return unknown(site);
   }
 
   private ownInput({ parts, scope, site }: Form, fields: string[]): Value {

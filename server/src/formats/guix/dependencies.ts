@@ -5,7 +5,7 @@ import { recordDependency } from "../../model/dependencies";
 import type { Place, Recorder } from "../../model/recorder";
 import { under } from "../../values/guard";
 import type { Span } from "../../values/span";
-import { inputsOf, isPackage, type Input } from "./inputs";
+import { inputsOf, isPackage, versionNamedBy, type Input } from "./inputs";
 import { GuixRecord, inputFields } from "./package";
 
 /** What the reader knows beyond one package. */
@@ -43,8 +43,8 @@ export function recordInputs(recorder: Recorder, record: GuixRecord, surrounding
 
 function recordEntry(recorder: Recorder, { name, label, value }: Input, implicit: boolean, place: Place): void {
   if (value instanceof GuixRecord && !isPackage(value)) return;
-  const ownVersion = isPackage(value) && !implicit ? textOf(value.get("version")) : undefined;
-  recordInput(recorder, { name, ownVersion, implicit }, place);
+  const version = isPackage(value) ? textOf(value.get("version")) : versionNamedBy(value);
+  recordInput(recorder, { name, ownVersion: implicit ? undefined : version, implicit }, place);
   // A variable may be named otherwise than its package, and then a label tells more.
   const isComponent = (candidate: string) => componentsOfPackage("guix", candidate).length > 0;
   if (label && isComponent(label) && !isComponent(name ?? ""))

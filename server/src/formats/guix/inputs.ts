@@ -1,9 +1,11 @@
+import { followsRocmVersion } from "../../catalog/components";
 import { filtered, itemsOf } from "../../languages/functional/lists";
 import { list, listOf, optionsOf, string, stringOf, unknown } from "../../languages/functional/values";
 import type { Item, Value } from "../../languages/functional/values";
 import { headOf, partsOf } from "../../languages/scheme/data";
 import type { Form } from "../../languages/scheme/interpreter";
 import { always, under, type Guard } from "../../values/guard";
+import { literal, symbol, type Text } from "../../values/text";
 import { GuixRecord } from "./package";
 
 /** An entry of an input field, in the old style `("label" ,package)` or the new. */
@@ -17,6 +19,8 @@ export interface Input {
   /** Whether `label` is only a guess from a variable's name. */
   isGuess: boolean;
 }
+
+const versionInName = /[-@](\d[\d.]*)$/;
 
 export function inputsOf(field: Value): Input[] {
   return itemsOf(field).flatMap((item) =>
@@ -39,7 +43,19 @@ export function isPackage(value: Value | undefined): value is GuixRecord {
 function packageName(value: Value): string | undefined {
   if (isPackage(value))
     return value.name ?? (value.parent && !value.field("name") ? packageName(value.parent) : undefined);
-  return value.kind === "unknown" && value.origin === "outside" ? value.name?.replace(/-\d[\d.]*$/, "") : undefined;
+  return value.kind === "unknown" && value.origin === "outside" ? value.name?.replace(versionInName, "") : undefined;
+}
+
+/** The version of a ROCm component that we cannot read is that of ROCm. */
+export function outsideVersion(value: Value): Text | undefined {
+  if (value.kind !== "unknown" || !followsRocmVersion("guix", packageName(value) ?? "")) return undefined;
+  return symbol({ is: "version", of: "rocm" }, value.span);
+}
+
+/** The release in a name such as `hipamd-6.2` or `hipamd@6.2.2`. */
+export function versionNamedBy(value: Value): Text | undefined {
+  const version = value.kind === "unknown" && versionInName.exec(value.name ?? "")?.[1];
+  return version ? literal(version, value.span) : undefined;
 }
 
 /** An input field as the accessors give it: each entry with its label. */

@@ -1,6 +1,5 @@
 import { versionAtLeast, versionPart } from "../../languages/functional/comparisons";
 import { append, chosenTargets, itemsOf, joined } from "../../languages/functional/lists";
-import { Scope } from "../../languages/functional/scope";
 import {
   boolean,
   eitherValue,
@@ -16,25 +15,16 @@ import { bodyAfterFirst } from "../../languages/scheme/forms";
 import type { Form, Scheme } from "../../languages/scheme/interpreter";
 import { equals, setting } from "../../values/conditions";
 import { not } from "../../values/guard";
-import { spanOf } from "../../values/strings";
-import { concat, empty, literal, unknown as unknownText } from "../../values/text";
+import type { Span } from "../../values/span";
+import { outline, spanOf } from "../../values/strings";
+import { concat, empty, literal, symbol, unknown as unknownText } from "../../values/text";
 import { modifyPhases, substituteKeywordArguments, withoutKeywords } from "./arguments";
-import { labelled, modifyInputs } from "./inputs";
+import { labelled, modifyInputs, outsideVersion } from "./inputs";
 import { GuixRecord, inputFields, targetsProperty } from "./package";
 
 const none = unknown();
 const packageFields = [...inputFields, "name", "version", "source", "arguments", "properties"];
 const architectures = ["x86-64", "x86-32", "aarch64", "arm32", "ppc64le", "riscv64"];
-
-/** Its patterns and replacements are the text of other files: only what the replacements look up counts. */
-function substitute({ scheme, parts, scope, site }: Form): Value {
-  for (const clause of parts.slice(1)) {
-    const inner = new Scope(scope);
-    for (const variable of partsOf(partsOf(clause)[0]).slice(1)) scheme.bind(variable, unknown(), inner);
-    if (clause.kind === "list") textOf(scheme.sequence(clause.items.slice(1), inner));
-  }
-  return unknown(site);
-}
 
 /** The package's own targets or else the default ones, unless `--amd-gpu` chooses others. */
 function currentTargets({ scope }: Form): Value {
@@ -58,9 +48,15 @@ export function provideGuix(scheme: Scheme, made: (record: GuixRecord) => void):
       scheme.each(owner, (form) => {
         if (form instanceof GuixRecord)
           return inputFields.includes(field) ? labelled(form.get(field)) : form.get(field);
+        const version = field === "version" ? outsideVersion(form) : undefined;
+        if (version) return text(version);
         const { name, span } = form.kind === "unknown" ? form : none;
         return { kind: "unknown", name: name && `the ${field} of ${name}`, span };
       });
+  const rocmRoot = (site: Span) =>
+    eitherValue(setting("ROCM_PATH", true), text(symbol({ is: "rocm-root" }, site)), boolean(false));
+  const outputOf = (programs: string[], site: Span) => text(symbol({ is: "output", programs }, site));
+  const readPort = ([port]: Value[]) => (port?.kind === "text" ? port : unknown());
   const first = ([value = none]: Value[]) => value;
   const inPackage = ([, path]: Value[]) => text(concat(unknownText(), literal("/"), textOf(path)));
 
@@ -74,7 +70,6 @@ export function provideGuix(scheme: Scheme, made: (record: GuixRecord) => void):
     "modify-inputs": modifyInputs,
     "modify-phases": modifyPhases,
     "substitute-keyword-arguments": substituteKeywordArguments,
-    "substitute*": substitute,
     "current-amd-gpu-targets": currentTargets,
     "current-amd-gpu-targets-string": (form) => text(joined(itemsOf(currentTargets(form)), literal(";"))),
     "with-directory-excursion": bodyAfterFirst,
@@ -89,7 +84,7 @@ export function provideGuix(scheme: Scheme, made: (record: GuixRecord) => void):
     "hidden-package": first,
     "package-with-extra-patches": first,
     "specification->package": ([specification]) => {
-      const name = stringOf(specification)?.replace(/[@:].*/, "");
+      const name = stringOf(specification)?.replace(/:.*/, "");
       return name ? { kind: "unknown", name, origin: "outside", span: spanOf(textOf(specification)) } : unknown();
     },
     "local-file": (_, site) => new GuixRecord("file", site),
@@ -104,7 +99,14 @@ export function provideGuix(scheme: Scheme, made: (record: GuixRecord) => void):
     "version>?": ([a = none, b = none]) => boolean(not(versionAtLeast(scheme, b, a))),
     "version-major": ([version = none]) => text(versionPart(version, 0, 1)),
     "version-major+minor": ([version = none]) => text(versionPart(version, 0, 2)),
-    "search-input-file": inPackage,
+    "cc-for-target": (_, site) => text(literal("gcc", site)),
+    "cxx-for-target": (_, site) => text(literal("g++", site)),
+    getenv: ([name], site) => (stringOf(name) === "ROCM_PATH" ? rocmRoot(site) : unknown(site)),
+    "open-input-pipe": ([command], site) => outputOf(outline(textOf(command)).split(/[\s|]+/), site),
+    "open-pipe*": ([, program], site) => outputOf([outline(textOf(program))], site),
+    // A port of a pipe stands for what can be read from it.
+    "read-line": readPort,
+    "get-string-all": readPort,
     "search-input-directory": inPackage,
     which: ([program = none]) => inPackage([none, program]),
   });

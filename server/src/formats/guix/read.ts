@@ -1,3 +1,4 @@
+import { noteUnparsed } from "../../languages/brackets";
 import { unknown, type Value } from "../../languages/functional/values";
 import { FileVariables } from "../../languages/functional/variables";
 import { standardScheme } from "../../languages/scheme";
@@ -17,12 +18,14 @@ import type { GuixRecord } from "./package";
 import { mentionsRocm, relevantForms } from "./relevance";
 
 export function readGuix(file: SourceFile, reading: Reading): void {
+  noteUnparsed(file, reading.budget);
   const { forms, damaged } = syntaxOf(file);
   const scheme = standardScheme(reading);
   const packages = new Set<GuixRecord>();
   const mentions = new Map<Value, Span[]>();
 
   const variables = new FileVariables(file, reading, "guix");
+  scheme.orderedAsStrings = variables.orderedAsStrings;
   scheme.observe = (event, name, value, span) => {
     variables.observe(event, name, value, span);
     if (event !== "read" || !isPackage(value)) return;
@@ -31,7 +34,7 @@ export function readGuix(file: SourceFile, reading: Reading): void {
     spans.push(span);
   };
   provideGuix(scheme, (record) => record.span.file === file.path && packages.add(record));
-  const builds = new Builds(scheme, {
+  const builds = new Builds(scheme, reading, {
     mention: (value, field) => mentions.get(value)?.find((span) => contains(field, span)),
     isNearRocm({ span }) {
       const source = span.file === file.path ? file : reading.files.read(span.file);

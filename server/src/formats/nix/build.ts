@@ -9,8 +9,9 @@ import { recordFlags } from "../../model/flags";
 import { within, type Place, type Recorder } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
 import { recordPackageVersion, recordSource } from "../../model/versions";
+import { recordWrittenText } from "../../model/writtenText";
 import { split } from "../../values/lists";
-import { spanOf } from "../../values/strings";
+import { outline, spanOf } from "../../values/strings";
 import { either, empty, literal, mapPieces, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { Inputs, isInputList } from "./dependencies";
@@ -112,6 +113,10 @@ export class Build {
         return this.environment.get(name) ?? (attribute && coerced(this.nix, attribute));
       },
       commands: {
+        substituteInPlace: ({ name, words, place }) => {
+          const replacements = words.filter((_, at) => outline(words[at - 2]?.value ?? empty).startsWith("--replace"));
+          for (const { guard, value } of replacements) recordWrittenText(recorder, name, value, within(place, guard));
+        },
         appendToVar: ({ words, place }) => recordArguments(recorder, words.slice(1), place),
         prependToVar: ({ words, place }) => recordArguments(recorder, words.slice(1), place),
       },

@@ -1,3 +1,4 @@
+import { noteUnparsed } from "../../languages/brackets";
 import { stringOf } from "../../languages/functional/values";
 import { FileVariables, joinedStrings } from "../../languages/functional/variables";
 import { Nix } from "../../languages/nix/interpreter";
@@ -6,6 +7,7 @@ import type { SourceFile } from "../../languages/source";
 import type { SyntaxNode } from "../../languages/treeSitter";
 import { recordGpus } from "../../model/gpuLists";
 import type { Recorder } from "../../model/recorder";
+import { recordAbort } from "../../model/versions";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Format, Reading } from "../format";
 import { Build } from "./build";
@@ -14,6 +16,7 @@ import { nixEditing } from "./editing";
 import { Nixpkgs } from "./nixpkgs";
 
 function read(file: SourceFile, reading: Reading): void {
+  noteUnparsed(file, reading.budget);
   const { root, damaged } = syntaxOf(file);
   const nix = new Nix(reading, file);
   const variables = new FileVariables(file, reading, "nix");
@@ -26,6 +29,8 @@ function read(file: SourceFile, reading: Reading): void {
     new Build(nix, derivation, recorder, reading).record();
   };
   nix.observe = variables.observe;
+  nix.orderedAsStrings = variables.orderedAsStrings;
+  nix.aborted = (condition, span) => recordAbort(variables.recorder, condition, { span });
   nix.outside = new Nixpkgs(nix, {
     made: (derivation) => nix.eventually(() => record(derivation)),
     passed({ entries }) {

@@ -4,13 +4,14 @@ import { textOf } from "../../languages/python/conversions";
 import { noteCollection } from "../../languages/python/facts";
 import { argument, boolean, callable, none, own, sequence, unknownValue } from "../../languages/python/values";
 import type { Call, HostObject, Value } from "../../languages/python/values";
-import { recordPossibleGpus } from "../../model/gpuLists";
+import { recordWrittenText } from "../../model/writtenText";
 import type { Span } from "../../values/span";
 import { literal, unknown } from "../../values/text";
 import { builtInBase } from "./bases";
-import { buildHelpers, executable } from "./build";
+import { buildHelpers } from "./build";
 import { satisfies } from "./conditions";
 import { defaultArgs, directiveNamed, when } from "./directives";
+import { executable } from "./programs";
 import type { Recipe } from "./recipe";
 import { prefix } from "./specObjects";
 import { combinations } from "./variants";
@@ -40,6 +41,22 @@ const hook: ApiFunction = (recipe, { keywords, span }): HostObject => ({
   }),
 });
 
+/** A function whose argument at `position` is written into a file. */
+function writing(position: number): ApiFunction {
+  return ({ python, recorder }, call) => {
+    const written = textOf(python, argument(call, position, "repl") ?? none, call.span);
+    recordWrittenText(recorder, "a file", written, { span: call.span });
+    return none;
+  };
+}
+
+function fileWith(method: string, run: ApiFunction): ApiFunction {
+  return (recipe) => ({
+    kind: "host",
+    attribute: (name) => (name === method ? callable((call) => run(recipe, call)) : undefined),
+  });
+}
+
 const functions: Record<string, ApiFunction> = {
   ...buildHelpers,
   when: (recipe, call) => when(recipe, argument(call, 0, "condition") ?? unknownValue(), call),
@@ -57,10 +74,9 @@ const functions: Record<string, ApiFunction> = {
   Prefix: (recipe, call) => prefix(recipe, firstText(recipe, call)),
   join_path: ({ python }, call) => joinPath(python, call),
   // Only the replacement ends up in the build: a pattern names what is to go.
-  filter_file({ python, recorder }, call) {
-    recordPossibleGpus(recorder, "filter_file", textOf(python, argument(call, 1, "repl") ?? none), { span: call.span });
-    return none;
-  },
+  filter_file: writing(1),
+  FileFilter: fileWith("filter", writing(1)),
+  open: fileWith("write", writing(0)),
 };
 
 /** The programs that Spack puts into a package's module. */

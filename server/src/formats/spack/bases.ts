@@ -8,7 +8,7 @@ import { concat, literal } from "../../values/text";
 import type { Directive, Recipe } from "./recipe";
 import { combinations, TARGETS } from "./variants";
 
-const buildSystems = `AspellDict Autotools Bundle CachedCMake Cargo CMake Compiler Cuda GNUMirror Go IntelOneApi
+const buildSystems = `AspellDict Autotools Bundle Cargo Compiler Cuda GNUMirror Go IntelOneApi
   IntelOneApiLibrary Lua Makefile Maven Meson MSBuild NMake Octave Perl Python QMake R Racket Ruby SCons SIP Sourceforge
   Sourceware Waf Xorg`.split(/\s+/);
 
@@ -19,8 +19,14 @@ const plainBases = new Set([
 ]);
 
 const rocmPackages = new WeakSet<Value>();
+const cmakePackage: HostObject = { kind: "host" };
+
+export function buildsWithCMake(base: Value): boolean {
+  return base === cmakePackage;
+}
 
 export function builtInBase(recipe: Recipe, name: string): HostObject | undefined {
+  if (name === "CMakePackage" || name === "CachedCMakePackage") return cmakePackage;
   if (plainBases.has(name)) return { kind: "host" };
   if (name !== "ROCmPackage") return undefined;
   const base: HostObject = { kind: "host", attribute: (member) => rocmMember(recipe, member) };

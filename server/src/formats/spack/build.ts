@@ -2,15 +2,16 @@ import { entriesOf, itemsOf } from "../../languages/python/collections";
 import { joined, textOf, truthOf } from "../../languages/python/conversions";
 import { argument, callable, none, stringOf, text } from "../../languages/python/values";
 import { unknownValue, type Call, type HostObject, type Item, type Value } from "../../languages/python/values";
-import { recordArguments, recordCommand } from "../../model/commandLine";
+import { recordArguments } from "../../model/commandLine";
 import { recordFlags } from "../../model/flags";
-import type { Place } from "../../model/recorder";
+import { recordGpus } from "../../model/gpuLists";
+import type { Place, Recorder } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
 import { and } from "../../values/guard";
 import { split } from "../../values/lists";
 import type { Span } from "../../values/span";
 import { asString, exactSpanOf, slice, outline } from "../../values/strings";
-import { alternatives, concat, either, literal, symbol, type Text } from "../../values/text";
+import { alternatives, concat, either, literal, type Text } from "../../values/text";
 import type { Recipe } from "./recipe";
 import { variantValue } from "./variants";
 
@@ -76,9 +77,21 @@ export function recordBuildArguments({ python, recorder }: Recipe, items: Item[]
     // Linker flags and libraries are arguments of their own in some build systems.
     const isFlag = /^(-l|-fopenmp-targets=)/.test(outline(word));
     const [words, place] = [[{ guard, value: word }], { span: added ?? span }];
+    const known = recorder.unit.gpuLists.length;
     if (isFlag) recordFlags(recorder, words, { phase: "both" }, place);
     else recordArguments(recorder, words, place);
+    recordStrayTuple(recorder, word, { ...place, guard }, known);
   }
+}
+
+/** No option takes the text of a Python tuple, whatever its name. `known` lists were there before this word. */
+function recordStrayTuple(recorder: Recorder, word: Text, place: Place, known: number): void {
+  const tuple = word.find((piece) => piece.kind === "symbol" && piece.meaning.is === "targets" && piece.meaning.tuple);
+  if (!tuple || recorder.unit.gpuLists.slice(known).some(({ role }) => role === "built")) return;
+  const before = outline(word.slice(0, word.indexOf(tuple)));
+  const consumer = /(?:^-D)?([\w-]+)(?::[A-Z]+)?=$/.exec(before.slice(-100))?.[1];
+  const separators = consumer?.startsWith("--") ? "," : ";";
+  if (consumer) recordGpus(recorder, [tuple], { role: "built", consumer, separators }, place);
 }
 
 /** What a method such as `cmake_args` or `config_settings` returns. */
@@ -143,15 +156,4 @@ export function environmentModifications(recipe: Recipe): HostObject {
     attribute: (name) =>
       name === "set_path" ? setPath : /^(set|append_flags|(ap|pre)pend_path)$/.test(name) ? set : undefined,
   };
-}
-
-/** A program that can be called. What it prints is known only as its output. */
-export function executable(recipe: Recipe, program: Text): HostObject {
-  const { python, recorder } = recipe;
-  const run = ({ args, span }: Call): Value => {
-    const words = args.map(({ guard, value, span: added }) => ({ guard, value: textOf(python, value, added) }));
-    recordCommand(recorder, [{ guard: true, value: program }, ...words], { span });
-    return text(symbol({ is: "output", programs: [outline(program)] }, span));
-  };
-  return { kind: "host", call: run, attribute: (name) => (name === "add_default_arg" ? callable(run) : undefined) };
 }

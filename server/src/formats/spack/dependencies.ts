@@ -9,7 +9,7 @@ import { isRocmTest } from "../../model/versions";
 import { PACKAGE } from "../../values/conditions";
 import { and, forgetting, implies, isExact, not, testsOf, type Guard } from "../../values/guard";
 import { outline, spanOf } from "../../values/strings";
-import { alternatives } from "../../values/text";
+import { alternatives, empty } from "../../values/text";
 import { asksForRocm, recordTargets, satisfies, targetsIn } from "./conditions";
 import type { Directive, Recipe } from "./recipe";
 import { parseSpec, type SpecNode } from "./specSyntax";
@@ -50,7 +50,6 @@ function declareNode(recipe: Recipe, node: SpecNode, given: Required<Place>, imp
   if (!node.name) return;
   const { recorder } = recipe;
   const name = outline(node.name);
-  const version = node.versions && requestOf(node.versions);
   let place = given;
   for (const targets of targetsIn(node)) {
     recordTargets(recipe, targets, "built", given);
@@ -58,9 +57,10 @@ function declareNode(recipe: Recipe, node: SpecNode, given: Required<Place>, imp
     // A loop over all of Spack's targets says the same for each, so it counts once, for any target.
     place = { ...given, guard: forgetting(given.guard, ({ subject }) => subject.startsWith(`${TARGETS}=`)) };
   }
-  if (!recipe.isNew(place.span, `${name}${version?.text}`, place.guard)) return;
+  if (!recipe.isNew(place.span, `${name}@${outline(node.versions ?? empty)}`, place.guard)) return;
 
   const isKnown = componentsOfPackage("spack", name).length > 0;
+  const version = isKnown && node.versions ? requestOf(node.versions) : undefined;
   const isRocm = isKnown || rocmPackageName.test(name);
   recordDependency(recorder, { name, version, implicit, targets: targetsOf(recipe, name, node, isRocm) }, place);
   if (!isKnown && (isRocm || asksForRocm(node))) recorder.unread(`the dependency ${name}`, place);

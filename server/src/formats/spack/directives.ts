@@ -35,8 +35,8 @@ export function directiveNamed(recipe: Recipe, name: string): Value | undefined 
     callable((given) => {
       const { python, context, directives } = recipe;
       if (!python.defining) return none;
-      const defaults = context.defaults.flatMap((each) => [...each]);
-      const call = defaults.length > 0 ? { ...given, keywords: new Map([...defaults, ...given.keywords]) } : given;
+      const keywords = () => new Map([...context.defaults, given.keywords].flatMap((each) => [...each]));
+      const call = context.defaults.length > 0 ? { ...given, keywords: keywords() } : given;
       const when = kind.when ? argument(call, kind.when, "when") : call.keywords.get("when");
       const conditions = [...context.conditions, when ?? (call.open ? unknownValue() : none)];
       const list = directives.get(python.defining) ?? [];

@@ -22,6 +22,7 @@ export function selfOf(recipe: Recipe, type: PythonClass, pkg?: Value): HostObje
     const helper = own(buildHelpers, name);
     if (helper) return callable((call) => helper(recipe, call));
     if (name === "pkg" || name === "builder") return pkg ?? self;
+    if (/^(inject|env|build_system)_flags$/.test(name)) return callable(({ args }) => sequence("tuple", args.slice(1)));
     if (name === "name") return text(recipe.recorder.unit.name);
     return name === "version" ? chosenVersion(recipe, PACKAGE, span) : knownObject(recipe, name, span);
   });

@@ -4,15 +4,18 @@ import { itemsOf } from "../../languages/python/collections";
 import { Python } from "../../languages/python/python";
 import { none, type Call, type PythonClass, type Value } from "../../languages/python/values";
 import { spanIn, type SourceFile } from "../../languages/source";
+import { ROCM } from "../../values/conditions";
 import type { Reading } from "../format";
 import { apiMember } from "./api";
-import { directivesOfBase } from "./bases";
+import { buildsWithCMake, directivesOfBase } from "./bases";
 import { recordBuildArguments, setEnvironment } from "./build";
 import { applyDirectives } from "./directives";
 import { runMethods, selfOf } from "./methods";
 import { importModule } from "./modules";
+import { startProcess } from "./programs";
 import { Recipe, type Directive } from "./recipe";
 import { compareSymbol } from "./specObjects";
+import { versionPart } from "./versionObjects";
 import { recordUrlReleases } from "./versions";
 
 export function readRecipe(file: SourceFile, reading: Reading): void {
@@ -21,16 +24,21 @@ export function readRecipe(file: SourceFile, reading: Reading): void {
     global: (name, span) => apiMember(recipe, name, span),
     module: (name, from) => importModule(recipe, reading.files, name, from),
     compare: (symbol, comparison, known, span) => compareSymbol(recipe, symbol, comparison, known, span),
+    integerOf: (meaning, span) =>
+      meaning.is === "version" && meaning.part
+        ? versionPart(recipe, ROCM, meaning.part === "major" ? 0 : 1, span)
+        : undefined,
     setEnvironment: (name, value, span) => setEnvironment(recipe, name, value, span),
     unknownCall: (name, call) => unknownCall(recipe, name, call),
   });
-  const recipe: Recipe = new Recipe(python);
+  const recipe: Recipe = new Recipe(python, reading);
   python.run(file);
   const classes = python.classes.filter(({ span }) => span.file === file.path);
   const type = packageClass(recipe, classes, file);
   if (!type) return;
   Object.assign(recorder.unit, { name: packageName(type), span: type.span });
   applyDirectives(recipe, directivesOf(recipe, type));
+  if (lineageOf(type).some(buildsWithCMake)) recorder.unit.programs.push({ ...recorder.fact(type), name: "cmake" });
   const self = selfOf(recipe, type);
   recordUrlReleases(recipe, self);
   runMethods(recipe, type, self);
@@ -85,7 +93,7 @@ function unknownCall(recipe: Recipe, name: string, call: Call): Value | undefine
   }
   // What is added to a list that we do not know, such as that of super().cmake_args(), is bound for the build.
   if (name.endsWith(".append")) recordBuildArguments(recipe, call.args, call.span);
-  else if (!name.endsWith(".extend")) return undefined;
+  else if (!name.endsWith(".extend")) return startProcess(recipe, name, call);
   else
     recordBuildArguments(
       recipe,

@@ -5,6 +5,7 @@ import type { Recorder } from "../../model/recorder";
 import { sameGuard, type Guard } from "../../values/guard";
 import { limits } from "../../values/limits";
 import type { Span } from "../../values/span";
+import type { Reading } from "../format";
 import type { Variant } from "./variants";
 
 /** A call such as `depends_on(...)`. As in Spack, it takes effect once the package's class is complete. */
@@ -35,7 +36,10 @@ export class Recipe {
   majorTest?: { major: number; guard: Guard };
   private readonly noted = new Map<string, Guard[]>();
 
-  constructor(readonly python: Python) {}
+  constructor(
+    readonly python: Python,
+    readonly reading: Reading,
+  ) {}
 
   get recorder(): Recorder {
     return this.python.recorder;

@@ -2,7 +2,7 @@ import { followsRocmVersion } from "../../catalog/components";
 import { compareVersions, nextAfter, versionParts } from "../../catalog/version";
 import { truthOf } from "../../languages/python/conversions";
 import { argument, boolean, callable, integer, item, numberOf, stringOf, text } from "../../languages/python/values";
-import { unknownValue, type HostObject, type Value } from "../../languages/python/values";
+import { unknownItems, unknownValue, type HostObject, type Value } from "../../languages/python/values";
 import { atLeast, compared, PACKAGE, ROCM, type Comparison } from "../../values/conditions";
 import { and, implies, not, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
@@ -68,6 +68,7 @@ export function chosenVersion(recipe: Recipe, subject: string, span: Span, parts
       const reached = reaches(subject, version);
       return compared(comparison, reached, isLonger ? reached : reaches(subject, version, parts ? "prefix" : "exact"));
     },
+    items: [...([0, 1] as const).map((index) => item(versionPart(recipe, subject, index, span))), unknownItems()],
     item(key) {
       const index = numberOf(key);
       return index === 0 || index === 1 ? versionPart(recipe, subject, index, span) : unknownValue();
@@ -86,7 +87,7 @@ export function chosenVersion(recipe: Recipe, subject: string, span: Span, parts
 }
 
 /** `version[0]` or `version[1]`. */
-function versionPart(recipe: Recipe, subject: string, index: 0 | 1, span: Span): HostObject {
+export function versionPart(recipe: Recipe, subject: string, index: 0 | 1, span: Span): HostObject {
   return {
     kind: "host",
     text: subject === ROCM ? symbol({ is: "version", of: "rocm", part: index ? "minor" : "major" }, span) : undefined,
@@ -95,7 +96,8 @@ function versionPart(recipe: Recipe, subject: string, index: 0 | 1, span: Span):
       if (number === undefined || number < 0) return undefined;
       if (index === 1) return void (subject === ROCM && noteMinorTest(recipe, comparison, number, where));
       const guard = compared(comparison, atLeast(subject, `${number}`), atLeast(subject, nextAfter(`${number}`)));
-      if (subject === ROCM) recipe.majorTest = comparison === ">=" ? { major: number, guard } : undefined;
+      const least = comparison === ">" ? number + 1 : comparison === ">=" ? number : undefined;
+      if (subject === ROCM) recipe.majorTest = least === undefined ? undefined : { major: least, guard };
       return guard;
     },
   };

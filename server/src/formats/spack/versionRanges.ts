@@ -11,6 +11,7 @@ const firstBranch = 1e15;
 
 /** The version as dotted numbers, if it is nothing else. */
 export function numeric(version: string): Version | undefined {
+  if (/^(0|[1-9]\d{0,13})(\.(0|[1-9]\d{0,13}))*$/.test(version)) return version;
   return /^\d{1,14}([._-]\d{1,14})*$/.test(version) ? version.split(/[._-]/).map(Number).join(".") : undefined;
 }
 

@@ -3,6 +3,7 @@ import { opaque, setting } from "../../values/conditions";
 import type { Flow } from "../../values/flow";
 import { always, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
+import { upToLimit } from "../../values/stages";
 import { list, oneOf, Procedure, unknown, type Item, type Unknown, type Value } from "./values";
 
 /** A value that is worked out when it is first needed. */
@@ -11,11 +12,18 @@ export type Lazy = () => Value;
 /** Told of each definition of a variable and each reference to one, at its name, and of each list that is written out. */
 export type Observer = (event: "defined" | "read" | "listed", name: string, value: Value, span: Span) => void;
 
+const mostStops = 8;
+
 /** Branching, laziness and calls, as Scheme and Nix both need them. */
 export class Evaluation {
   readonly budget: Budget;
   readonly flow: Flow;
   observe: Observer = () => {};
+  /** Told of two strings that are ordered character by character. */
+  orderedAsStrings: (a: Value, b: Value, span: Span) => void = () => {};
+  /** Told, inside its branch, of what stops the build where `condition` holds. */
+  aborted: (condition: Guard, span: Span) => void = () => {};
+  private stops = 0;
   /** How many undecided branches are open. */
   private undecided = 0;
   /** For the code of each running procedure, `undecided` as it was at the call. */
@@ -95,14 +103,27 @@ export class Evaluation {
   finish(): void {
     // Values go first, since any of them may call a procedure with its real arguments.
     const forceAll = () => {
-      for (let value; (value = this.unforced.pop());) value();
+      for (let value; (value = this.unforced.pop());) this.upToLimit(value);
     };
     forceAll();
     for (const { code, run } of this.uncalled) {
-      if (!this.reached.has(code)) run();
+      if (!this.reached.has(code)) this.upToLimit(run);
       forceAll();
     }
     this.uncalled.length = 0;
+  }
+
+  /** A limit that one definition meets leaves the others to be checked, unless many meet one. */
+  private upToLimit(run: () => unknown): void {
+    if (this.stops === mostStops) return void run();
+    const { guard } = this.flow;
+    this.stops++;
+    upToLimit(this, () => {
+      run();
+      this.stops--;
+    });
+    [this.flow.guard, this.undecided] = [guard, 0];
+    this.running.clear();
   }
 
   apply(callee: Value, args: readonly Item[], site: Span): Value {

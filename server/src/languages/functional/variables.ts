@@ -1,14 +1,15 @@
 import type { Reading } from "../../formats/format";
 import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
 import type { Recorder } from "../../model/recorder";
-import { namesRocmVersion, recordRelease } from "../../model/versions";
+import { isRocmVersion, namesRocmVersion, recordRelease } from "../../model/versions";
 import { join } from "../../values/lists";
 import type { Span } from "../../values/span";
+import { asString, meaningOf } from "../../values/strings";
 import { either, empty, literal, somePiece, type Text } from "../../values/text";
 import type { SourceFile } from "../source";
 import type { Observer } from "./evaluation";
 import { wordsOf } from "./lists";
-import type { Value } from "./values";
+import { textOf, type Value } from "./values";
 
 // Every binding is looked at, and no list of targets is made of this many pieces.
 const mostPieces = 1000;
@@ -48,6 +49,15 @@ export class FileVariables {
     if (event === "read" || somePiece(text, (piece) => piece.kind === "literal" && piece.text.includes("\n"))) return;
     recordPossibleGpus(this.recorder, name, text, { span });
     if (namesRocmVersion(name)) this.releases.push({ value: text, span });
+  };
+
+  readonly orderedAsStrings = (a: Value, b: Value, span: Span): void => {
+    const texts = [textOf(a), textOf(b)];
+    const numbers = texts.map((each) => asString(each) ?? "").filter(isRocmVersion);
+    const symbols = texts.filter((each) => meaningOf(each)?.is === "version");
+    const version = numbers.at(-1);
+    if (!version || numbers.length + symbols.length < 2 || span.file !== this.file.path) return;
+    this.recorder.unit.comparisons.push({ ...this.recorder.fact({ span }), flaw: "as-strings", version });
   };
 
   /**

@@ -174,8 +174,11 @@ export class Nix extends Evaluation {
         const withs = [this.lazy(() => part("environment")), ...environment.withs];
         return this.evaluate(field(node, "body"), { ...environment, withs });
       }
-      case "assert_expression":
+      case "assert_expression": {
+        const [fails, place] = [not(this.truth(part("condition"))), this.spanOf(field(node, "condition") ?? node)];
+        this.flow.when(fails, () => this.aborted(fails, place));
         return part("body");
+      }
       case "if_expression":
         return this.branch(
           this.truth(part("condition")),
@@ -231,7 +234,7 @@ export class Nix extends Evaluation {
     }
     const first = this.evaluate(operands.shift(), environment);
     return operands.reduce(
-      (left, right) => operate(this, operator, left, () => this.evaluate(right, environment)),
+      (left, right) => operate(this, operator, left, () => this.evaluate(right, environment), this.spanOf(node)),
       first,
     );
   }

@@ -94,6 +94,8 @@ export function standardLibrary(nix: Nix): Map<string, Value> {
     concatMap: (change, whole) => appended(itemsOf(map(change, whole))),
     concatLists: (lists) => appended(itemsOf(lists)),
     flatten: (whole) => list(flattened(nix, whole)),
+    toList: (value) =>
+      nix.each(value, (form) => (form.kind === "text" ? listOf([form]) : form.kind === "list" ? form : unknown())),
     singleton: (element) => listOf([element]),
     filter: (test, whole) => filtered(itemsOf(whole), ({ value }) => nix.truth(call(test, value))),
     remove: (element, whole) => filtered(itemsOf(whole), ({ value }) => not(same(nix, value, element))),
@@ -222,6 +224,7 @@ export function standardLibrary(nix: Nix): Map<string, Value> {
       const self = new Attributes(new Map(), true);
       return self.become(call(make, self));
     },
+    assertMsg: (condition, _message) => condition,
     trace: (_, value) => value,
     warn: (_, value) => value,
   };

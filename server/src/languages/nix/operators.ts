@@ -1,4 +1,5 @@
 import { not, type Guard } from "../../values/guard";
+import type { Span } from "../../values/span";
 import { concat } from "../../values/text";
 import { equal } from "../functional/comparisons";
 import { append } from "../functional/lists";
@@ -25,7 +26,7 @@ export function same(nix: Nix, a: Value, b: Value): Guard {
 }
 
 /** `right` is evaluated only if it is needed. */
-export function operate(nix: Nix, operator: string, left: Value, right: () => Value): Value {
+export function operate(nix: Nix, operator: string, left: Value, right: () => Value, site: Span): Value {
   const truthOfRight = () => boolean(nix.truth(right()));
   switch (operator) {
     case "&&":
@@ -48,6 +49,7 @@ export function operate(nix: Nix, operator: string, left: Value, right: () => Va
     const result = arithmetic[operator]?.(left.number, other.number);
     return result === undefined ? unknown() : typeof result === "number" ? number(result) : boolean(result);
   }
+  if (/^[<>]/.test(operator)) nix.orderedAsStrings(left, other, site);
   const isNumeric = left.kind === "number" || other.kind === "number";
   return operator === "+" && !isNumeric ? text(concat(textOf(left), textOf(other))) : unknown();
 }

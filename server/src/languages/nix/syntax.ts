@@ -1,4 +1,5 @@
 import type { Span } from "../../values/span";
+import { parsedLength } from "../brackets";
 import { perFile, spanIn } from "../source";
 import { parse, type SyntaxNode } from "../treeSitter";
 
@@ -21,18 +22,19 @@ function faultsIn(root: SyntaxNode): SyntaxNode[] {
 }
 
 export const syntaxOf = perFile((file): Syntax => {
-  const root = parse("nix", file.text);
+  const source = file.text.slice(0, parsedLength(file));
+  const root = parse("nix", source);
   const faults = faultsIn(root);
   const asWritten = { root, damaged: faults.map((fault) => spanIn(file, fault)) };
   if (faults.length === 0) return asWritten;
 
   // An open quote turns all later strings inside out. Its line's strings are replaced by a name, which is unknown.
-  const suspects = [...file.text.matchAll(/^([^"#\n]*)(".*?)[\s;\])]*$/gm)].filter(
+  const suspects = [...source.matchAll(/^([^"#\n]*)(".*?)[\s;\])]*$/gm)].filter(
     ({ 2: quoted = "" }) => quoted.replace(/\\.|[^"]/g, "").length % 2 === 1,
   );
   for (const { 1: before = "", 2: quoted = "", index } of suspects.slice(0, mostRepairs)) {
     const [start, end] = [index + before.length, index + before.length + quoted.length];
-    const mended = parse("nix", file.text.slice(0, start) + "_".repeat(quoted.length) + file.text.slice(end));
+    const mended = parse("nix", source.slice(0, start) + "_".repeat(quoted.length) + source.slice(end));
     const remaining = faultsIn(mended);
     // What was being typed may lack its bracket and its semicolon too.
     if (remaining.every((fault) => fault.end - fault.start <= 1) && remaining.length <= 2) {

@@ -3,7 +3,7 @@ import { field, type SyntaxNode } from "../treeSitter";
 import { removeKey } from "./collectionMethods";
 import { elementAt, itemsOf, spoil } from "./collections";
 import { evaluate } from "./expressions";
-import { noteAssignment } from "./facts";
+import { mayCarryTargets, noteAssignment } from "./facts";
 import { setAttribute, setItem } from "./members";
 import { inPlace } from "./operators";
 import type { Python } from "./python";
@@ -50,10 +50,13 @@ export function runAssignment(python: Python, node: SyntaxNode, scope: Scope): V
     ? python.budget.nested(() => runAssignment(python, right, scope))
     : evaluate(python, right, scope);
   const operator = field(node, "operator")?.type.slice(0, -1);
+  // A list of options grows hundreds of times, mostly by what has nothing to do with targets.
+  const mayChangeTargets = !operator || mayCarryTargets(value);
   if (operator) value = inPlace(python, operator, evaluate(python, left, scope), value, spanIn(scope.file, node));
   assign(python, left, value, scope);
   const name = field(left, "attribute") ?? left;
-  if (name.type === "identifier") noteAssignment(python, sourceOf(scope.file, name), value, spanIn(scope.file, name));
+  if (name.type === "identifier" && mayChangeTargets)
+    noteAssignment(python, sourceOf(scope.file, name), value, spanIn(scope.file, name));
   return value;
 }
 

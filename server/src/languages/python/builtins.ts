@@ -1,7 +1,7 @@
 import { and, not } from "../../values/guard";
 import { LimitExceeded, limits } from "../../values/limits";
 import type { Span } from "../../values/span";
-import { outline } from "../../values/strings";
+import { meaningOf, outline } from "../../values/strings";
 import { concat, empty, literal, mapForms, symbol, unknown, type Text } from "../../values/text";
 import { putArguments } from "./collectionMethods";
 import { collect, elementAt, emptyDict, itemsOf } from "./collections";
@@ -122,7 +122,9 @@ const library: Record<string, Builtin> = {
   str: unary((python, value, { span }) => text(textOf(python, value, span)), text("")),
   repr: unary((python, value, { span }) => text(representationOf(python, value, span))),
   bool: unary((python, value) => boolean(truthOf(python, value))),
-  int: unary((_, value, { args }) => {
+  int: unary((python, value, { args, span }) => {
+    const meaning = value.kind === "text" && meaningOf(value.text);
+    if (meaning) return python.host.integerOf?.(meaning, span);
     const digits = stringOf(value) ?? "";
     // A host's object that stands for a number knows best how to be compared.
     if (value.kind === "host") return value;

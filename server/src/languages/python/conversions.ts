@@ -80,7 +80,7 @@ function displayed(python: Python, value: Sequence, span?: Span): Text {
 }
 
 /** The text of the one item that stands for all of a list of targets chosen elsewhere. */
-function chosenTargets([first, ...rest]: Item[]): Text | undefined {
+export function chosenTargets([first, ...rest]: Item[]): Text | undefined {
   const isAll = first?.many && first.guard === true && rest.length === 0;
   return isAll && first.value.kind === "text" && meaningOf(first.value.text)?.is === "targets"
     ? first.value.text

@@ -47,14 +47,17 @@ const variable: Evaluator = (python, node, scope) => {
 };
 
 function elementsOf(python: Python, nodes: SyntaxNode[], scope: Scope): Item[] {
-  return nodes.flatMap((node) => {
-    const span = spanIn(scope.file, node);
-    if (node.type !== "list_splat") return item(evaluate(python, node, scope), span);
-    return itemsOf(python, evaluate(python, parts(node)[0], scope)).map((each) => ({
-      ...each,
-      span: each.span ?? span,
-    }));
-  });
+  const items: Item[] = [];
+  for (const node of nodes) addElement(python, items, node, scope);
+  return items;
+}
+
+function addElement(python: Python, items: Item[], node: SyntaxNode, scope: Scope): void {
+  const span = spanIn(scope.file, node);
+  if (node.type !== "list_splat") return void items.push(item(evaluate(python, node, scope), span));
+  for (const each of itemsOf(python, evaluate(python, parts(node)[0], scope))) {
+    items.push({ ...each, span: each.span ?? span });
+  }
 }
 
 function display(type: Sequence["type"]): Evaluator {
@@ -78,7 +81,7 @@ export function argumentsOf(python: Python, list: SyntaxNode | undefined, scope:
         if (name === undefined) call.open = true;
         else call.keywords.set(name, guard === true ? value : unknownValue());
       }
-    } else call.args = call.args.concat(elementsOf(python, [node], scope));
+    } else addElement(python, call.args, node, scope);
   }
   return call;
 }

@@ -1,26 +1,32 @@
 import { isRealTarget, recordGpus, recordPossibleGpus, recordVariable } from "../../model/gpuLists";
 import { namesRocmVersion, recordRelease } from "../../model/versions";
 import type { Span } from "../../values/span";
-import { concatAll, either, empty, literal, somePiece, type Text } from "../../values/text";
+import { concatAll, either, empty, literal, somePiece, type Piece, type Text } from "../../values/text";
 import { spanIn, type SourceFile } from "../source";
 import type { SyntaxNode } from "../treeSitter";
 import type { Python } from "./python";
 import { item, stringOf, type Item, type Value } from "./values";
 
 const separator = literal(";");
+// Every assignment is looked at, and no list of targets is made of this many pieces.
+const mostPieces = 200;
+
+function namesTarget(piece: Piece): boolean {
+  return piece.kind === "literal" && /gfx/i.test(piece.text);
+}
 
 function mayBeTargets({ value }: Item): boolean {
-  return (
-    value.kind === "text" &&
-    somePiece(value.text, (piece) =>
-      piece.kind === "literal" ? /gfx/i.test(piece.text) : piece.meaning.is === "targets",
-    )
-  );
+  const isChosen = (piece: Piece) => piece.kind === "symbol" && piece.meaning.is === "targets";
+  return value.kind === "text" && somePiece(value.text, (piece) => namesTarget(piece) || isChosen(piece));
+}
+
+export function mayCarryTargets(value: Value): boolean {
+  return elementsOf(value).some(mayBeTargets);
 }
 
 /** The elements as one list, if any of them may be a target. */
 function listText(items: readonly Item[]): Text | undefined {
-  if (!items.some(mayBeTargets)) return undefined;
+  if (items.length > mostPieces || !items.some(mayBeTargets)) return undefined;
   const texts = items.map(({ guard, value }) => (value.kind === "text" ? either(guard, value.text, empty) : empty));
   return concatAll(texts.flatMap((each, index) => (index ? [separator, each] : [each])));
 }
@@ -29,13 +35,18 @@ function keysOf(value: Value): Item[] {
   return value.kind === "dict" ? [...value.entries.values()].map(({ key, guard }) => ({ value: key, guard })) : [];
 }
 
+function elementsOf(value: Value): readonly Item[] {
+  return value.kind === "sequence" ? value.items : value.kind === "dict" ? keysOf(value) : [item(value)];
+}
+
 function carried(value: Value): Text | undefined {
-  return listText(value.kind === "sequence" ? value.items : value.kind === "dict" ? keysOf(value) : [item(value)]);
+  return value.kind === "text" && value.text.length > mostPieces ? undefined : listText(elementsOf(value));
 }
 
 /** A collection that is written out: its elements, its keys and each column of a table may be targets. */
 export function noteCollection(python: Python, value: Value, span: Span, name = "a list"): void {
   const items = value.kind === "dict" ? [...value.entries.values()] : value.kind === "sequence" ? value.items : [];
+  if (value.kind === "sequence" && !items.some((each) => each.value.kind === "sequence" || mayBeTargets(each))) return;
   const columns: Item[][] = [];
   for (const { value: row } of items) {
     if (row.kind === "sequence") row.items.forEach((cell, index) => (columns[index] ??= []).push(cell));
@@ -53,7 +64,7 @@ export function noteAssignment(python: Python, name: string, value: Value, span:
   }
   const list = carried(value);
   if (!list) return;
-  recordPossibleGpus(python.recorder, name, list, { span });
+  if (somePiece(list, namesTarget)) recordPossibleGpus(python.recorder, name, list, { span });
   recordVariable(python.recorder, name, list, { span });
 }
 

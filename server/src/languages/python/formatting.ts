@@ -1,8 +1,9 @@
+import { testsOf } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, outline, slice } from "../../values/strings";
 import { concat, concatAll, literal, mapForms, unknown, type Plain, type Text } from "../../values/text";
 import { elementAt, itemsOf, lookUp } from "./collections";
-import { representationOf, textOf } from "./conversions";
+import { chosenTargets, representationOf, textOf } from "./conversions";
 import { attributeOf, subscript } from "./members";
 import type { Python } from "./python";
 import { argument, integer, item, numberOf, text, unknownValue, type Call, type Single, type Value } from "./values";
@@ -35,7 +36,11 @@ export function formatted(python: Python, value: Value, conversion: string, spec
 /** `template % operand`. */
 export function percentFormat(python: Python, template: Text, operand: Single, span: Span): Text {
   const isSpread = operand.kind === "unknown" || (operand.kind === "sequence" && operand.type === "tuple");
-  const operands = isSpread ? itemsOf(python, operand) : [item(operand)];
+  const spread = isSpread ? itemsOf(python, operand) : [item(operand)];
+  // `%` fails on a tuple of several targets. Under a test that we cannot evaluate, there may be just one.
+  const isUnjoined =
+    chosenTargets(spread) && !testsOf(python.flow.guard).some(({ subject }) => subject.startsWith("#"));
+  const operands = isUnjoined ? [item(operand)] : spread;
   return mapForms(template, (form) => {
     let next = 0;
     return substitute(form, /%(?:\(([^()]*)\))?([-+ #0]*)([\d.*]*)([a-zA-Z%])/g, (match) => {

@@ -20,6 +20,7 @@ const special = {
 export function stringLiteral(python: Python, node: SyntaxNode, scope: Scope): Value {
   const { file } = scope;
   const prefix = sourceOf(file, node.children[0]).toLowerCase();
+  if (prefix.length === 1) return text(unescaped(file, node.start + 1, node.end - 1, special.plain));
   if (prefix.includes("b")) return unknownValue();
   const isFormatted = prefix.includes("f");
   const raw = isFormatted ? special.rawFormatted : undefined;

@@ -1,4 +1,5 @@
 import type { Span } from "../../values/span";
+import { meaningOf } from "../../values/strings";
 import type { Text } from "../../values/text";
 import { libraryMember } from "./builtins";
 import { bind, memberOf } from "./classes";
@@ -7,7 +8,7 @@ import { elementAt, itemsOf, lookUp, put, refill, spoil } from "./collections";
 import type { Python } from "./python";
 import { stringMethods } from "./stringMethods";
 import { callable, isCertain, item, none, numberOf, own, text, unknownValue } from "./values";
-import type { Call, Single, Value } from "./values";
+import type { Call, Item, Single, Value } from "./values";
 
 export function attributeOf(python: Python, owner: Value, name: string, span: Span): Value {
   return python.current(
@@ -53,7 +54,9 @@ export function subscript(python: Python, owner: Value, key: Value, span: Span):
   const at = (single: Value) =>
     python.each(key, (one) => {
       const index = numberOf(one);
-      return index === undefined ? unknownValue() : elementAt(itemsOf(python, single), index);
+      if (index === undefined) return unknownValue();
+      const items = itemsOf(python, single);
+      return partOfOutput(items) ?? elementAt(items, index);
     });
   return python.current(
     python.each(owner, (single) => {
@@ -62,6 +65,12 @@ export function subscript(python: Python, owner: Value, key: Value, span: Span):
       return single.kind === "text" ? python.eachForm(single.text, (form) => at(text(form))) : at(single);
     }),
   );
+}
+
+/** Any line or word of what a program prints is its output too. */
+function partOfOutput([only, ...rest]: Item[]): Value | undefined {
+  const isOutput = only?.many && only.value.kind === "text" && meaningOf(only.value.text)?.is === "output";
+  return isOutput && rest.length === 0 ? only.value : undefined;
 }
 
 export function setAttribute(python: Python, owner: Value, name: string, value: Value): void {

@@ -5,7 +5,8 @@ import type { Comparison } from "../../values/conditions";
 import type { Flow, Variables } from "../../values/flow";
 import { assuming, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
-import { alternatives, isPlain, narrow, type Plain, type Text } from "../../values/text";
+import { alternatives, isPlain, narrow, type Meaning, type Plain, type Text } from "../../values/text";
+import { noteUnparsed } from "../brackets";
 import { spanIn, type SourceFile } from "../source";
 import type { SyntaxNode } from "../treeSitter";
 import { runBlock } from "./statements";
@@ -23,6 +24,8 @@ export interface Host {
   compare?(symbol: Plain, comparison: Comparison, known: Plain, span: Span): Guard | undefined;
   /** A call of something unknown, by the way it was reached: "make", or ".append" on a value without a name. */
   unknownCall?(name: string, call: Call): Value | undefined;
+  /** What `int` gives for a symbol. */
+  integerOf?(meaning: Meaning, span: Span): Value | undefined;
   /** An item of `os.environ` being set. */
   setEnvironment?(name: Value, value: Value, span: Span): void;
 }
@@ -58,6 +61,7 @@ export class Python {
     if (known) return known;
     const scope = { file, variables: this.variables() };
     this.modules.set(file.path, scope);
+    noteUnparsed(file, this.budget);
     const { root, lost } = parseModule(file);
     for (const range of lost) this.recorder.unread("a statement that is not complete", { span: spanIn(file, range) });
     runBlock(this, root, scope);

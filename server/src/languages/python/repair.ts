@@ -3,7 +3,7 @@ export interface Range {
   end: number;
 }
 
-// Each repair may scan to the end of the file.
+// Each repair may scan to the end of the file. What follows the last is left out.
 const mostRepairs = 20;
 const closers: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const blockStart = /^(if|elif|for|while|with|def|class)\b/;
@@ -16,11 +16,14 @@ const standIns: Record<string, string> = { elif: "elif _:", def: "def _():", cla
 export function repair(source: string): { text: string; blanked: Range[] } {
   const blanked: Range[] = [];
   let text = source;
-  for (let line = 0; line < text.length && blanked.length < mostRepairs;) {
+  for (let line = 0; line < text.length;) {
     const start = line + indentationAt(text, line);
     const keyword = blockStart.exec(text.slice(start, start + 6))?.[1];
     let end = logicalLineEnd(text, start);
     if (end === undefined || (keyword && !text.slice(start, end).includes(":"))) {
+      if (blanked.length === mostRepairs) {
+        return { text: text.slice(0, line), blanked: [...blanked, { start, end: text.length }] };
+      }
       end = brokenStatementEnd(text, line, keyword !== undefined);
       const standIn = keyword ? (standIns[keyword] ?? "if _:") : "_";
       text = text.slice(0, start) + (standIn.length > end - start ? "" : standIn).padEnd(end - start) + text.slice(end);

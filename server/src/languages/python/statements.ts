@@ -1,3 +1,4 @@
+import { recordAbort } from "../../model/versions";
 import { spanIn } from "../source";
 import { field, type SyntaxNode } from "../treeSitter";
 import { assign, runAssignment, runDelete, setVariable } from "./assignments";
@@ -37,7 +38,13 @@ const conditional: Runner = (python, node, scope) => {
     const run = () => runBlock(python, blockOf(clause), scope);
     if (!clause || clause.type === "else_clause") return run();
     const condition = conditionOf(python, field(clause, "condition"), scope);
-    python.flow.branch(condition, run, () => python.budget.nested(() => from(index + 1)));
+    const taken = () => {
+      if (blockOf(clause)?.children[0]?.type === "raise_statement" && python.trying === 0) {
+        recordAbort(python.recorder, condition, { span: spanIn(scope.file, field(clause, "condition") ?? clause) });
+      }
+      run();
+    };
+    python.flow.branch(condition, taken, () => python.budget.nested(() => from(index + 1)));
   };
   from(0);
 };
@@ -108,7 +115,8 @@ const withStatement: Runner = (python, node, scope) => {
     const manager = managers[index] && field(managers[index], "value");
     if (!manager) return runBlock(python, field(node, "body"), scope);
     const value = evaluate(python, manager.type === "as_pattern" ? parts(manager)[0] : manager, scope);
-    assign(python, field(manager, "alias"), unknownValue(), scope);
+    // Of the managers that a host knows, files are the ones that are given a name, and they stand for themselves.
+    assign(python, field(manager, "alias"), value.kind === "host" ? value : unknownValue(), scope);
     const inner = () => python.budget.nested(() => from(index + 1));
     if (value.kind === "host" && value.around) value.around(inner);
     // An unknown manager in a class body may put what it holds under a condition.

@@ -16,7 +16,19 @@ import { itemsOf } from "./collections";
 import { joined, textOf } from "./conversions";
 import { braceFormat } from "./formatting";
 import type { Python } from "./python";
-import { argument, boolean, integer, numberOf, sequence, stringOf, text, tupleOf, unknownValue } from "./values";
+import {
+  argument,
+  boolean,
+  integer,
+  item,
+  unknownItems,
+  numberOf,
+  sequence,
+  stringOf,
+  text,
+  tupleOf,
+  unknownValue,
+} from "./values";
 import type { Call, Item, Value } from "./values";
 
 type Method = (python: Python, self: Text, call: Call) => Value | undefined;
@@ -87,6 +99,11 @@ function splitting(fromRight: boolean): Method {
     const most = numberOf(argument(call, 1, "maxsplit") ?? integer(-1));
     if (separator === "" || most === undefined || (fromRight && separator?.length !== 1)) return undefined;
     return python.eachForm(self, (form) => {
+      const meaning = meaningOf(form);
+      if (meaning?.is === "version" && !meaning.part && separator === "." && most < 0) {
+        const known = (["major", "minor"] as const).map((part) => item(text(symbol({ ...meaning, part }))));
+        return sequence("list", [...known, unknownItems()]);
+      }
       let parts: Text[] = separator ? cut(form, separator) : split(form, whitespace).map(({ value }) => value);
       if (most >= 0) {
         if (!separator || asString(form) === undefined) return unknownValue();
@@ -130,6 +147,9 @@ export const stringMethods: Record<string, Method> = {
   startswith: affixTest("startsWith"),
   endswith: affixTest("endsWith"),
   split: splitting(false),
+  splitlines: (_, self) => (meaningOf(self)?.is === "output" ? sequence("list", [partItem(self, "\n")]) : undefined),
+  // The only bytes that are known are those that a program prints.
+  decode: (_, self) => text(self),
   rsplit: splitting(true),
   partition: ofKnown((self, other, form) =>
     partitioned(form, self.includes(other) ? self.indexOf(other) : self.length, other.length),

@@ -1,3 +1,4 @@
+import { parsedLength } from "../brackets";
 import { perFile, type SourceFile } from "../source";
 import { field, parse, type SyntaxNode } from "../treeSitter";
 import { lineEnd, repair, type Range } from "./repair";
@@ -12,9 +13,10 @@ const statementHolders = new Set(["module", "block"]);
 
 /** The syntax of a file, without comments and without the statements that are not valid. */
 export const parseModule = perFile((file: SourceFile): Module => {
-  const whole = tidy(parse("python", file.text));
+  const source = file.text.slice(0, parsedLength(file));
+  const whole = tidy(parse("python", source));
   if (whole.lost.length === 0) return whole;
-  const { text, blanked } = repair(file.text);
+  const { text, blanked } = repair(source);
   if (blanked.length === 0) return whole;
   const { root, lost } = tidy(parse("python", text));
   return { root, lost: [...blanked, ...lost] };

@@ -203,7 +203,7 @@ export function constantKey(value: Value): string | undefined {
 export function argument({ args, keywords }: Call, position: number, name?: string): Value | undefined {
   const named = name === undefined ? undefined : keywords.get(name);
   if (named) return named;
-  return args.slice(0, position + 1).every(isCertain) ? args[position]?.value : unknownValue();
+  return args.every((each, index) => index > position || isCertain(each)) ? args[position]?.value : unknownValue();
 }
 
 /** `yes` where the condition holds, else `no`. */

@@ -25,9 +25,14 @@ export function format(template: Value | undefined, args: Value[]): Text {
 }
 
 function simple(directive: string, args: Value[]): Text | undefined {
-  if (/^~[ad]$/i.test(directive)) return textOf(args.shift());
+  if (/^~[ad]$/i.test(directive)) return displayed(args.shift());
   if (directive.startsWith("~\n")) return literal("");
   return directive === "~%" ? literal("\n") : directive === "~~" ? literal("~") : undefined;
+}
+
+function displayed(value: Value | undefined): Text {
+  if (value?.kind !== "list") return textOf(value);
+  return concatAll([literal("("), joined(value.items, literal(" ")), literal(")")]);
 }
 
 /** `~{before~aafter~^between~}` */

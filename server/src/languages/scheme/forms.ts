@@ -6,7 +6,7 @@ import { boolean, eitherValue, list, listOf, Procedure, unknown, type Item, type
 import { Atom, nameOf, partsOf } from "./data";
 import type { Form, Macros } from "./interpreter";
 import { Closure } from "./lambda";
-import { matchClauses } from "./match";
+import { matchClauses, matchLet } from "./match";
 
 /** The name that a `define` form defines, given its first operand. */
 export function definedName(target: Value | undefined): Atom | undefined {
@@ -144,6 +144,8 @@ export const standardForms: Macros = {
     return cond(form, form.parts.slice(1), (data) => boolean(contains(form.scheme, data, key)));
   },
   match: (form) => matchClauses(form, form.scheme.evaluate(form.parts[0], form.scope), form.parts.slice(1)),
+  "match-let": (form) => matchLet(form, false),
+  "match-let*": (form) => matchLet(form, true),
   "match-lambda": (form) => new Procedure((args) => matchClauses(form, exactly(args)?.[0] ?? unknown(), form.parts)),
   "set!"({ scheme, parts: [name, code], scope }) {
     if (!(name instanceof Atom)) return unknown();
@@ -163,7 +165,5 @@ export const standardForms: Macros = {
   receive: notEvaluated,
   "let-values": notEvaluated,
   "let*-values": notEvaluated,
-  "match-let": notEvaluated,
-  "match-let*": notEvaluated,
   "and-let*": notEvaluated,
 };

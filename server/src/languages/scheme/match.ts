@@ -21,6 +21,17 @@ export function matchClauses(form: Form, subject: Value, clauses: Value[]): Valu
   return scheme.each(subject, (value) => attempt(value, clauses));
 }
 
+/** `(match-let ((pattern value) ...) body ...)`. With `inTurn`, each value sees the patterns before it. */
+export function matchLet(form: Form, inTurn: boolean): Value {
+  const { scheme, parts, operands, site } = form;
+  if (parts[0]?.kind !== "list") return unknown(site);
+  const scope = new Scope(form.scope);
+  for (const [pattern = unknown(), code] of partsOf(parts[0]).map(partsOf)) {
+    fits({ ...form, scope }, pattern, scheme.evaluate(code, inTurn ? scope : form.scope));
+  }
+  return scheme.sequence(operands.slice(1), scope);
+}
+
 /** Where a pattern fits a value. Its variables are bound in the form's scope. */
 function fits(form: Form, pattern: Value, value: Value): Guard {
   const { scheme, scope, site } = form;

@@ -1,3 +1,4 @@
+import type { Span } from "../../values/span";
 import { asString, mapCharacters, replace, trim } from "../../values/strings";
 import { empty, literal } from "../../values/text";
 import { partOf, testStrings } from "../functional/comparisons";
@@ -22,6 +23,12 @@ export function provideStringProcedures(scheme: Scheme): void {
       if (first === undefined || Number.isNaN(first + (second ?? 0))) return unknown();
       return text(partOf(whole, ({ length }) => range(length, first, second)));
     };
+  const order =
+    (holds: (a: string, b: string) => boolean) =>
+    ([a = none, b = none]: Value[], site: Span) => {
+      scheme.orderedAsStrings(a, b, site);
+      return boolean(testStrings(scheme, a, b, holds));
+    };
   const asText = (args: Value[]) => (args.length === 1 ? text(textOf(args[0])) : unknown());
 
   scheme.provideVariadic({ "string-append": (args) => text(joined(args, empty)) });
@@ -44,6 +51,10 @@ export function provideStringProcedures(scheme: Scheme): void {
     "string-take": part((_, count) => [0, count]),
     "string-drop": part((length, count) => [count, length]),
     "string-drop-right": part((length, count) => [0, length - count]),
+    "string<?": order((a, b) => a < b),
+    "string<=?": order((a, b) => a <= b),
+    "string>?": order((a, b) => a > b),
+    "string>=?": order((a, b) => a >= b),
     "string-prefix?": test((prefix, whole) => whole.startsWith(prefix)),
     "string-suffix?": test((suffix, whole) => whole.endsWith(suffix)),
     "string-contains": ([whole = none, inner = none]) => {

@@ -1,6 +1,7 @@
 import { always } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { concatAll, literal, type Text } from "../../values/text";
+import { parsedLength } from "../brackets";
 import { boolean, number, text, unknown, type Item, type Value } from "../functional/values";
 import { perFile, spanIn, written, type SourceFile } from "../source";
 import { parse, type SyntaxNode } from "../treeSitter";
@@ -35,11 +36,12 @@ const isOpening = (token: string) => /^(#\w*)?\($|^\[$/.test(token);
 const isClosing = (token: string) => token === ")" || token === "]";
 
 export const syntaxOf = perFile((file): Syntax => {
-  const whole = readStretch(file, 0, file.text.length);
+  const source = file.text.slice(0, parsedLength(file));
+  const whole = readStretch(file, 0, source.length);
   if (whole.damaged.length === 0) return whole;
   // By convention only a top-level form has a bracket in the first column, so one mistake costs one form.
-  const starts = [0, ...[...file.text.matchAll(/\n\(/g)].map(({ index }) => index + 1)];
-  const parts = starts.map((start, index) => readStretch(file, start, starts[index + 1] ?? file.text.length, true));
+  const starts = [0, ...[...source.matchAll(/\n\(/g)].map(({ index }) => index + 1)];
+  const parts = starts.map((start, index) => readStretch(file, start, starts[index + 1] ?? source.length, true));
   return { forms: parts.flatMap(({ forms }) => forms), damaged: parts.flatMap(({ damaged }) => damaged) };
 });
 
