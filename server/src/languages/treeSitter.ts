@@ -57,22 +57,24 @@ export function withTree<T>(grammar: Grammar, text: string, read: (tree: Tree) =
   }
 }
 
-/** The whole tree as plain data. It is walked with a cursor, since recursion overflows on deep nesting. */
-export function parse(grammar: Grammar, text: string): SyntaxNode {
+/**
+ * The tree as plain data, without what is below the nodes that `isLeaf` picks.
+ * It is walked with a cursor, since recursion overflows on deep nesting.
+ */
+export function parse(grammar: Grammar, text: string, isLeaf?: (node: SyntaxNode) => boolean): SyntaxNode {
   return withTree(grammar, text, (tree) => {
     const cursor = tree.walk();
-    const current = (): SyntaxNode => ({
-      type: cursor.nodeType,
-      field: cursor.currentFieldName ?? undefined,
-      named: cursor.nodeIsNamed,
-      start: cursor.startIndex,
-      end: cursor.endIndex,
-      children: [],
-    });
+    // Each question to the cursor is a call into WebAssembly, so what follows from a node's type is asked once.
+    const kinds: Pick<SyntaxNode, "type" | "named">[] = [];
+    const current = (): SyntaxNode => {
+      const { type, named } = (kinds[cursor.nodeTypeId] ??= { type: cursor.nodeType, named: cursor.nodeIsNamed });
+      const field = cursor.currentFieldName ?? undefined;
+      return { type, field, named, start: cursor.startIndex, end: cursor.endIndex, children: [] };
+    };
     const root = current();
     const parents: SyntaxNode[] = [];
     for (let node = root; ; parents.at(-1)?.children.push((node = current()))) {
-      if (cursor.gotoFirstChild()) parents.push(node);
+      if (node.named && !isLeaf?.(node) && cursor.gotoFirstChild()) parents.push(node);
       else {
         while (parents.length > 0 && !cursor.gotoNextSibling()) {
           cursor.gotoParent();

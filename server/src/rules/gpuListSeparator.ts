@@ -25,6 +25,7 @@ of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag
       // A list that is cut on its way never arrives with its semicolons.
       const accepted = list.separators && list.separators + (list.splitBy ? ";" : "");
       if (!accepted || list.role !== "built" || isReworked(list, unit)) continue;
+      yield* printedList(list, accepted);
       for (const item of split(list.value, accepted.includes(" ") ? `${accepted}\t\n` : accepted)) {
         for (const { value } of alternatives(item.value)) {
           yield* checkItem(trim(value), list, accepted);
@@ -67,6 +68,17 @@ function* leadingBlank(item: Plain, list: GpuList): Iterable<Problem> {
     ...writtenAt(target, list.span, `It reaches ${list.consumer} here`),
     severity: "warning",
     message: `The blank before ${outline(target)} becomes part of its name in ${list.consumer}. Remove it.`,
+  };
+}
+
+/** A list as Python or Scheme prints it, such as ['gfx90a', 'gfx942'] or (gfx90a gfx942). */
+function* printedList({ value, span, consumer, entries }: GpuList, accepted: string): Iterable<Problem> {
+  if (!/^(\['?|\('?)gfx[^]*[\])]$/.test(outline(value))) return;
+  yield {
+    severity: "warning",
+    span,
+    message: `${consumer} gets a list as it is printed, with its brackets. Join the targets with "${accepted.charAt(0)}".`,
+    related: entries.slice(1, 2).map((entry) => ({ span: entry.span, message: "The list is written here" })),
   };
 }
 

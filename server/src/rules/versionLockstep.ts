@@ -2,7 +2,7 @@ import { compareVersions } from "../catalog/version";
 import type { Dependency, OwnVersion } from "../model/model";
 import { isRocmVersion } from "../model/versions";
 import { PACKAGE, versionIs } from "../values/conditions";
-import { compatible } from "../values/guard";
+import { and } from "../values/guard";
 import type { Rule } from "./rule";
 
 const recipe = (last: string) => `class Monitor(CMakePackage):
@@ -27,8 +27,8 @@ version is no mistake, as long as that version keeps other pins.`,
     const versions = all
       .filter(({ version }) => isRocmVersion(version))
       .sort((a, b) => compareVersions(a.version, b.version));
-    const appliesTo = (dependency: Dependency, { version }: OwnVersion) =>
-      compatible(dependency.guard, versionIs(PACKAGE, "==", version)) !== false;
+    const builds = new Map(versions.map((each) => [each, versionIs(PACKAGE, "==", each.version)]));
+    const appliesTo = ({ guard }: Dependency, own: OwnVersion) => and(guard, builds.get(own) ?? true) !== false;
     const requests = dependencies.filter(({ components, version }) => components.length > 0 && version);
 
     const loops = [...new Set(requests.map(({ name }) => name))].flatMap((name) => {
@@ -36,7 +36,8 @@ version is no mistake, as long as that version keeps other pins.`,
       const pins = versions.flatMap(
         (each) => own.find((one) => one.version?.exact === each.version && appliesTo(one, each)) ?? [],
       );
-      const covered = versions.map((each) => own.some((one) => appliesTo(one, each)));
+      const isPinned = ({ version }: OwnVersion) => pins.some((one) => one.version?.exact === version);
+      const covered = versions.map((each) => isPinned(each) || own.some((one) => appliesTo(one, each)));
       const pin = pins.at(-1);
       // One pin shows a lockstep only if it is the one request for that package.
       return pin && (pins.length >= 2 || own.length === 1) ? { name, pin, covered } : [];

@@ -28,6 +28,7 @@ describe("a ROCmPackage", () => twins("package.py", recipe("CMakePackage, ROCmPa
   ["an option of configure", "unknown-gfx-arch", method("configure_args(self)", `return ["--with-hip-arch=«gfx924¦gfx942»"]`)],
   ["a flag that is appended to what flag_handler gets", "unknown-gfx-arch", method("flag_handler(self, name, flags)", `flags.append("--offload-arch=«gfx924¦gfx942»")\nreturn self.build_system_flags(name, flags)`)],
   ["an argument added to those of the base", "unknown-gfx-arch", args(`more = super().cmake_args()\nmore += ["-DGPU_TARGETS=«gfx924¦gfx942»"]\nreturn more`)],
+  ["arguments without their repeats", "unknown-gfx-arch", args(`more = ["-DGPU_TARGETS=«gfx924¦gfx942»"]\nreturn dedupe(more)`)],
   ["a feature without its colon", "invalid-target-id", args(`return [self.define("GPU_TARGETS", ["gfx908", "gfx90a«¦:»xnack+"])]`)],
   ["a feature that is lacking", "invalid-target-id", `depends_on("rocfft amdgpu_target=gfx1100«:xnack-¦»")`],
   ["a target that is too new", "unsupported-gfx-arch", `depends_on("hip@«5.4.3¦6.2.4»")\n${args(`return ["-DGPU_TARGETS=gfx942"]`)}`],

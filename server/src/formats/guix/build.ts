@@ -130,7 +130,8 @@ export class Builds {
   private searchInputs(path: Text, span: Span): Value {
     const found = concat(unknownText(), literal("/"), path);
     if (this.current && isPlain(found)) {
-      recordLinked(this.current.recorder, found, undefined, { span });
+      const name = outline(found).replace(/.*\//s, "");
+      recordLinked(this.current.recorder, slice(found, outline(found).length - name.length), undefined, { span });
       recordPaths(this.current.recorder, found, "needed", { span });
     }
     return text(found);

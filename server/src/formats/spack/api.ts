@@ -67,6 +67,8 @@ const functions: Record<string, ApiFunction> = {
   auto_or_any_combination_of: combinationOf,
   disjoint_sets: combinationOf,
   conditional: (_, { args }) => (args.length === 1 ? args[0]?.value : undefined),
+  // Repeats say nothing new, so they may as well stay.
+  dedupe: (_, call) => argument(call, 0),
   Version: version,
   ver: version,
   Executable: program,

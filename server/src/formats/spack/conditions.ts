@@ -46,7 +46,7 @@ export function satisfies(recipe: Recipe, spec: Value, span: Span, of?: string):
     const written = outline(form);
     const key = `${of ?? ""}\n${written}`;
     let guard = recipe.guards.get(key);
-    if (guard !== undefined && !written.includes(TARGETS)) return guard;
+    if (guard !== undefined && !(written.includes(TARGETS) && hasWrittenTarget(form))) return guard;
     const parsed = parseSpec(form);
     for (const targets of [parsed.root, ...parsed.dependencies].flatMap(targetsIn)) {
       recordTargets(recipe, targets, "compared", { span });
@@ -55,6 +55,11 @@ export function satisfies(recipe: Recipe, spec: Value, span: Span, of?: string):
     if (!written.includes(HOLE)) recipe.guards.set(key, guard);
     return guard;
   });
+}
+
+/** Those from Spack's own list, over which loops run, have no place in the file. */
+function hasWrittenTarget(spec: Plain): boolean {
+  return spec.some((piece) => piece.kind === "literal" && piece.span && !piece.text.endsWith("="));
 }
 
 function specGuard(recipe: Recipe, { root, dependencies }: Spec, of?: string): Guard {
@@ -80,7 +85,8 @@ function ownGuard(recipe: Recipe, { versions, variants, vague }: SpecNode): Guar
 function dependencyGuard(recipe: Recipe, node: SpecNode, name: string | undefined): Guard {
   const { flow } = recipe.python;
   if (name === undefined || node.vague) return flow.undecidable();
-  if (node.name) recipe.tested.add(name);
+  // rocmcc is the old name of that compiler.
+  if (node.name) recipe.tested.add(name === "rocmcc" ? "llvm-amdgpu" : name);
   const tests = node.variants.map(({ name: variant, value }) => {
     if (typeof value !== "boolean") return opaque(`^${name} ${variant}=${outline(value)}`);
     const on = setting(`^${name} +${variant}`);

@@ -1,5 +1,5 @@
 import { textOf } from "../../languages/python/conversions";
-import { argument, callable, none, own, unknownValue } from "../../languages/python/values";
+import { argument, callable, none, own, stringOf, unknownValue } from "../../languages/python/values";
 import type { Call, HostObject, PythonFunction, Value } from "../../languages/python/values";
 import { allOf, and, not, or, type Guard } from "../../values/guard";
 import { outline } from "../../values/strings";
@@ -53,6 +53,7 @@ export function applyDirectives(recipe: Recipe, directives: Directive[]): void {
   for (const directive of [...directives.filter(isVariant), ...directives.filter((each) => !isVariant(each))]) {
     const { name, call, conditions, guard } = directive;
     recipe.python.budget.step(call.span);
+    if (!kinds[name]?.apply && !conditions.some(mayNameOthers)) continue;
     const where = allOf([guard, ...conditions.map((each) => satisfies(recipe, each, call.span))]);
     if (where !== false) kinds[name]?.apply?.(recipe, directive, where);
   }
@@ -64,6 +65,11 @@ export function applyDirectives(recipe: Recipe, directives: Directive[]): void {
   for (const dependency of recipe.recorder.unit.dependencies) {
     if (dependency.targets && (propagates || recipe.tied.has(dependency.name))) dependency.targets = "forwarded";
   }
+}
+
+/** Whether a condition may test a GPU target or another package. */
+function mayNameOthers(condition: Value): boolean {
+  return condition.kind !== "none" && !/^[@+~][^^%=]*$/.test(stringOf(condition) ?? "");
 }
 
 function pushing<T>(stack: T[], entry: T): HostObject["around"] {

@@ -13,9 +13,21 @@ export function importModule(recipe: Recipe, files: Files, name: string, from: S
   if (ownModule.test(name) || isRelativeBuildSystem) return spackModule(recipe, files, name, from);
   for (const path of pathsOf(name, from.path)) {
     const file = path === from.path ? undefined : files.read(path);
-    if (file) return moduleOf(recipe.python.run(file));
+    if (file) return moduleOf(recipe.python.run(parsedBefore(file)));
   }
   return undefined;
+}
+
+const mostKeptModules = 16;
+const keptModules = new Map<string, SourceFile>();
+
+/** Many recipes import the same few. Syntax is kept with a file's object, so an unchanged file gets its earlier one. */
+function parsedBefore(file: SourceFile): SourceFile {
+  const kept = keptModules.get(file.path);
+  if (kept?.text === file.text) return kept;
+  if (keptModules.size === mostKeptModules) keptModules.clear();
+  keptModules.set(file.path, file);
+  return file;
 }
 
 function spackModule(recipe: Recipe, files: Files, path: string, from: SourceFile): HostObject {

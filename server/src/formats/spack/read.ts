@@ -92,13 +92,8 @@ function unknownCall(recipe: Recipe, name: string, call: Call): Value | undefine
     return undefined;
   }
   // What is added to a list that we do not know, such as that of super().cmake_args(), is bound for the build.
-  if (name.endsWith(".append")) recordBuildArguments(recipe, call.args, call.span);
-  else if (!name.endsWith(".extend")) return startProcess(recipe, name, call);
-  else
-    recordBuildArguments(
-      recipe,
-      call.args.flatMap(({ value }) => itemsOf(python, value)),
-      call.span,
-    );
+  if (!/\.(append|extend)$/.test(name)) return startProcess(recipe, name, call);
+  const added = name.endsWith(".append") ? call.args : call.args.flatMap(({ value }) => itemsOf(python, value));
+  recordBuildArguments(recipe, added, call.span);
   return none;
 }

@@ -33,8 +33,10 @@ export function recordUrlReleases(recipe: Recipe, self: Value): void {
   const { python, recorder } = recipe;
   const member = (name: string) => attributeOf(python, self, name, recorder.unit.span);
   const [method, url] = [member("url_for_version"), stringOf(member("url")) ?? ""];
+  // A pin is weaker evidence than the source, and may be the mistake.
+  const stated = recorder.unit.releases.filter(({ evidence }) => evidence !== "pin");
   const isUndeclared = ({ version }: OwnVersion) =>
-    !recorder.unit.releases.some(({ guard }) => and(guard, versionIs(PACKAGE, "==", version)) !== false);
+    !stated.some(({ guard }) => and(guard, versionIs(PACKAGE, "==", version)) !== false);
   for (const { version, span } of recipe.fromPackageUrl.filter(
     (each) => isRocmVersion(each.version) && isUndeclared(each),
   )) {

@@ -19,8 +19,8 @@ const special = {
 /** A string literal, which may be an f-string. */
 export function stringLiteral(python: Python, node: SyntaxNode, scope: Scope): Value {
   const { file } = scope;
+  if (node.children.length === 0) return text(unescaped(file, node.start + 1, node.end - 1, special.plain));
   const prefix = sourceOf(file, node.children[0]).toLowerCase();
-  if (prefix.length === 1) return text(unescaped(file, node.start + 1, node.end - 1, special.plain));
   if (prefix.includes("b")) return unknownValue();
   const isFormatted = prefix.includes("f");
   const raw = isFormatted ? special.rawFormatted : undefined;

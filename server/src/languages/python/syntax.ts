@@ -14,13 +14,25 @@ const statementHolders = new Set(["module", "block"]);
 /** The syntax of a file, without comments and without the statements that are not valid. */
 export const parseModule = perFile((file: SourceFile): Module => {
   const source = file.text.slice(0, parsedLength(file));
-  const whole = tidy(parse("python", source));
+  const whole = parseText(source);
   if (whole.lost.length === 0) return whole;
   const { text, blanked } = repair(source);
   if (blanked.length === 0) return whole;
-  const { root, lost } = tidy(parse("python", text));
+  const { root, lost } = parseText(text);
   return { root, lost: [...blanked, ...lost] };
 });
+
+function parseText(text: string): Module {
+  const isLeaf = (node: SyntaxNode) =>
+    node.type === "identifier" || (node.type === "string" && isSimpleString(text, node));
+  return tidy(parse("python", text, isLeaf));
+}
+
+/** Most strings have no prefix and one quote at each end, which is all that there is to know of their parts. */
+function isSimpleString(text: string, { start, end }: SyntaxNode): boolean {
+  const quote = text.charAt(start);
+  return (quote === '"' || quote === "'") && text.indexOf(quote, start + 1) === end - 1;
+}
 
 function tidy(root: SyntaxNode): Module {
   const lost = new Set<SyntaxNode>(root.type === "ERROR" ? [root] : []);

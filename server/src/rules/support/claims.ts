@@ -38,9 +38,13 @@ function findContradictions(claims: Claim[], scenarios: Scenario[]): Contradicti
   const unjudged = scenarios.filter((scenario) => !judges.includes(scenario));
   const found: Contradiction[] = [];
   const open: Claim[] = [];
+  // A lockstep loop pins many packages under one condition, which few of the scenarios meet.
+  const meeting = new Map<Guard, Scenario[]>();
   for (const claim of claims) {
+    const concerned = meeting.get(claim.guard) ?? judges.filter((each) => reach(claim.guard, each) !== "never");
+    meeting.set(claim.guard, concerned);
     // Under a guard that was widened to unknown, a violation seems possible even where the claim is met.
-    const rejecting = judges.filter((each) => reach(not(claim.accepts), each) !== "never");
+    const rejecting = concerned.filter((each) => reach(not(claim.accepts), each) !== "never");
     const scenario = reachedIn(violation(claim), rejecting).find((each) => !movesWith(claim, each));
     if (scenario) found.push({ claim, scenario, reach: scenario.reach });
     else if (!claim.optional && unjudged.some((each) => compatible(allOf(each.assumptions.slice(1)), claim.guard))) {
