@@ -11,8 +11,10 @@ export interface SyntaxNode {
   named: boolean;
   start: number;
   end: number;
-  children: SyntaxNode[];
+  children: readonly SyntaxNode[];
 }
+
+const noChildren: readonly SyntaxNode[] = [];
 
 let runtime: ReturnType<typeof startRuntime> | undefined;
 const loading = new Map<Grammar, Promise<void>>();
@@ -69,19 +71,23 @@ export function parse(grammar: Grammar, text: string, isLeaf?: (node: SyntaxNode
     const current = (): SyntaxNode => {
       const { type, named } = (kinds[cursor.nodeTypeId] ??= { type: cursor.nodeType, named: cursor.nodeIsNamed });
       const field = cursor.currentFieldName ?? undefined;
-      return { type, field, named, start: cursor.startIndex, end: cursor.endIndex, children: [] };
+      return { type, field, named, start: cursor.startIndex, end: cursor.endIndex, children: noChildren };
     };
     const root = current();
     const parents: SyntaxNode[] = [];
-    for (let node = root; ; parents.at(-1)?.children.push((node = current()))) {
-      if (node.named && !isLeaf?.(node) && cursor.gotoFirstChild()) parents.push(node);
-      else {
-        while (parents.length > 0 && !cursor.gotoNextSibling()) {
-          cursor.gotoParent();
-          parents.pop();
-        }
-        if (parents.length === 0) break;
+    // The children of all open parents wait here, so that each array is made once, at its final size.
+    const [waiting, starts] = [[] as SyntaxNode[], [] as number[]];
+    for (let node = root; ; waiting.push((node = current()))) {
+      if (node.named && !isLeaf?.(node) && cursor.gotoFirstChild()) {
+        parents.push(node);
+        starts.push(waiting.length);
+        continue;
       }
+      for (let parent; (parent = parents.at(-1)) && !cursor.gotoNextSibling(); parents.pop()) {
+        cursor.gotoParent();
+        parent.children = waiting.splice(starts.pop() ?? 0);
+      }
+      if (parents.length === 0) break;
     }
     cursor.delete();
     return root;

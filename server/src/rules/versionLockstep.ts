@@ -13,9 +13,6 @@ const recipe = (last: string) => `class Monitor(CMakePackage):
     for release in ["6.2.0", "6.2.1"${last}]:
         depends_on(f"hsa-rocr-dev@{release}", when=f"@{release}")`;
 
-/** Other dependencies, such as rocm-core, came with some release, so the oldest versions may do without them. */
-const runtimes = ["hip", "hsa-runtime64"];
-
 export const versionLockstep: Rule = {
   code: "version-lockstep",
   description: `A package is released in step with ROCm, and the loop that pins its dependencies misses one of its versions.
@@ -46,11 +43,8 @@ version is no mistake, as long as that version keeps other pins.`,
     for (const [index, { version, span }] of versions.entries()) {
       const missing = loops.filter(({ covered }) => !covered[index]);
       const earlier = missing.filter(({ covered }) => covered.slice(0, index).includes(true));
-      const essential = missing.filter(({ pin }) => pin.components.some((id) => runtimes.includes(id)));
       const hasNoPins = missing.length === loops.length;
-      const mistaken = hasNoPins
-        ? [...new Set([...earlier, ...essential])]
-        : earlier.filter(({ covered }) => covered.slice(index).includes(true));
+      const mistaken = hasNoPins ? earlier : earlier.filter(({ covered }) => covered.slice(index).includes(true));
       const pin = mistaken[0]?.pin;
       if (!pin) continue;
       yield {

@@ -97,7 +97,6 @@ describe("a package without ROCm's base class", () => twins("package.py", recipe
   ["OpenMP offload", "missing-hsa-runtime", `${args(`return ["-DCMAKE_C_FLAGS=-fopenmp -fopenmp-targets=amdgcn-amd-amdhsa"]«¦»`)}\ndepends_on("llvm-amdgpu")«¦\ndepends_on("hsa-rocr-dev")»`],
   ["a loop without the newest version", "version-lockstep", `version("6.4.1")«¦»\n${versions("6.4.0", "6.3.3")}\nfor v in ("6.3.3", "6.4.0"«¦, "6.4.1"»):\n    with when("@" + v):\n        depends_on("hip@" + v)`],
   ["a loop that lacks a comma", "version-lockstep", `version("6.4.1")«¦»\n${versions("6.4.0", "6.3.3", "6.3.2")}\nfor v in ["6.3.2", "6.3.3", "6.4.0"«¦,» "6.4.1"]:\n    depends_on("hip@%s" % v, when="@%s" % v)`],
-  ["a loop without the oldest version", "version-lockstep", `${versions("6.4.1", "6.4.0")}\nversion("6.3.3")«¦»\nfor v in [«¦"6.3.3", »"6.4.0", "6.4.1"]:\n    depends_on(f"hip@{v}", when=f"@{v}")`],
   ["a loop of one", "version-lockstep", `version("6.4.1")«¦»\n${versions("6.4.0")}\nfor v in ["6.4.0"«¦, "6.4.1"»]:\n    depends_on(f"hip@{v}", when=f"@{v}")`],
   ["a loop beside an open bound", "version-lockstep", `version("6.4.1")«¦»\n${versions("6.4.0", "6.3.3")}\ndepends_on("rocm-cmake@5.7:")\nfor v in ["6.3.3", "6.4.0"«¦, "6.4.1"»]:\n    depends_on(f"hip@{v}", when=f"@{v}")`],
   ["a pin on the release before", "mixed-rocm-releases", `url = "https://example.org/kiln/rocm-6.3.3.tar.gz"\n${versions("6.4.0", "6.3.3")}\ndepends_on("hip@6.3.3", when="@6.3.3")\ndepends_on("hip@«6.3.3¦6.4.0»", when="@6.4.0")`],

@@ -1,5 +1,5 @@
 import type { Span } from "../../values/span";
-import { parsedLength } from "../brackets";
+import { parsableText } from "../brackets";
 import { perFile, spanIn } from "../source";
 import { parse, type SyntaxNode } from "../treeSitter";
 
@@ -22,7 +22,7 @@ function faultsIn(root: SyntaxNode): SyntaxNode[] {
 }
 
 export const syntaxOf = perFile((file): Syntax => {
-  const source = file.text.slice(0, parsedLength(file));
+  const source = parsableText(file);
   const root = parse("nix", source);
   const faults = faultsIn(root);
   const asWritten = { root, damaged: faults.map((fault) => spanIn(file, fault)) };

@@ -19,7 +19,8 @@ export function defineClass(python: Python, node: SyntaxNode, scope: Scope): Pyt
   };
   const outer = python.defining;
   python.defining = defined;
-  runBlock(python, field(node, "body"), { ...scope, variables: defined.members, parent: scope, defines: defined });
+  const inner = { ...scope, variables: defined.members, parent: scope, defines: defined };
+  python.upToLimit(() => runBlock(python, field(node, "body"), inner));
   python.flow.resume("return");
   python.defining = outer;
   python.classes.push(defined);

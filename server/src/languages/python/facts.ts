@@ -9,7 +9,7 @@ import { item, stringOf, type Item, type Value } from "./values";
 
 const separator = literal(";");
 // Every assignment is looked at, and no list of targets is made of this many pieces.
-const mostPieces = 200;
+const mostPieces = 100;
 
 function namesTarget(piece: Piece): boolean {
   return piece.kind === "literal" && /gfx/i.test(piece.text);

@@ -5,6 +5,7 @@ import type { Comparison } from "../../values/conditions";
 import type { Flow, Variables } from "../../values/flow";
 import { assuming, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
+import { upToLimit } from "../../values/stages";
 import { alternatives, isPlain, narrow, type Meaning, type Plain, type Text } from "../../values/text";
 import { noteUnparsed } from "../brackets";
 import { spanIn, type SourceFile } from "../source";
@@ -64,9 +65,18 @@ export class Python {
     noteUnparsed(file, this.budget);
     const { root, lost } = parseModule(file);
     for (const range of lost) this.recorder.unread("a statement that is not complete", { span: spanIn(file, range) });
-    runBlock(this, root, scope);
+    this.upToLimit(() => runBlock(this, root, scope));
     this.flow.resume("return");
     return scope;
+  }
+
+  /** The first limit ends only the innermost module or class body, so that what it has declared is still checked. */
+  upToLimit(run: () => void): void {
+    if (this.budget.stop) return run();
+    const { trying, running } = this;
+    const depth = running.length;
+    upToLimit(this, run);
+    [this.trying, running.length] = [trying, depth];
   }
 
   variables(): Variables<Value> {

@@ -1,4 +1,4 @@
-import { parsedLength } from "../brackets";
+import { parsableText } from "../brackets";
 import { perFile, type SourceFile } from "../source";
 import { field, parse, type SyntaxNode } from "../treeSitter";
 import { lineEnd, repair, type Range } from "./repair";
@@ -13,7 +13,7 @@ const statementHolders = new Set(["module", "block"]);
 
 /** The syntax of a file, without comments and without the statements that are not valid. */
 export const parseModule = perFile((file: SourceFile): Module => {
-  const source = file.text.slice(0, parsedLength(file));
+  const source = parsableText(file);
   const whole = parseText(source);
   if (whole.lost.length === 0) return whole;
   const { text, blanked } = repair(source);

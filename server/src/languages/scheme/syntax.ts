@@ -1,7 +1,7 @@
 import { always } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { concatAll, literal, type Text } from "../../values/text";
-import { parsedLength } from "../brackets";
+import { parsableText } from "../brackets";
 import { boolean, number, text, unknown, type Item, type Value } from "../functional/values";
 import { perFile, spanIn, written, type SourceFile } from "../source";
 import { parse, type SyntaxNode } from "../treeSitter";
@@ -36,7 +36,7 @@ const isOpening = (token: string) => /^(#\w*)?\($|^\[$/.test(token);
 const isClosing = (token: string) => token === ")" || token === "]";
 
 export const syntaxOf = perFile((file): Syntax => {
-  const source = file.text.slice(0, parsedLength(file));
+  const source = parsableText(file);
   const whole = readStretch(file, 0, source.length);
   if (whole.damaged.length === 0) return whole;
   // By convention only a top-level form has a bracket in the first column, so one mistake costs one form.
