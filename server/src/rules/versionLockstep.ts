@@ -3,6 +3,7 @@ import type { Dependency, OwnVersion } from "../model/model";
 import { isRocmVersion } from "../model/versions";
 import { PACKAGE, versionIs } from "../values/conditions";
 import { and } from "../values/guard";
+import { contains } from "../values/span";
 import type { Rule } from "./rule";
 
 const recipe = (last: string) => `class Monitor(CMakePackage):
@@ -36,8 +37,9 @@ version is no mistake, as long as that version keeps other pins.`,
       const isPinned = ({ version }: OwnVersion) => pins.some((one) => one.version?.exact === version);
       const covered = versions.map((each) => isPinned(each) || own.some((one) => appliesTo(one, each)));
       const pin = pins.at(-1);
-      // One pin shows a lockstep only if it is the one request for that package.
-      return pin && (pins.length >= 2 || own.length === 1) ? { name, pin, covered } : [];
+      // One pin shows a lockstep only if its number comes from a list elsewhere.
+      const isListed = pin?.version?.span && !contains(pin.span, pin.version.span);
+      return pin && (pins.length >= 2 || (own.length === 1 && isListed)) ? { name, pin, covered } : [];
     });
 
     for (const [index, { version, span }] of versions.entries()) {

@@ -28,7 +28,7 @@ export function flattened(nix: Nix, value: Value): readonly Item[] {
   if (value.kind !== "list") return [always(value)];
   nix.budget.step(undefined, value.items.length);
   return nix.budget.nested(() =>
-    value.items.flatMap((item) => {
+    value.items.flatMap((item): Item | readonly Item[] => {
       if (item.many) return item;
       return item.guard === true ? flattened(nix, item.value) : under(item.guard, flattened(nix, item.value));
     }),
