@@ -6,7 +6,7 @@ import type { Place, Recorder } from "./recorder";
 
 export function recordUse(recorder: Recorder, use: Omit<Use, keyof Fact>, place: Place): void {
   const fact = recorder.fact(place);
-  if (fact.guard !== false) recorder.unit.uses.push({ ...fact, ...use });
+  if (fact.guard !== false) recorder.unit.uses.push(Object.assign(fact, use));
 }
 
 /** Something that gets linked: an imported target, a library's name, `-lname` or a library file. */
@@ -17,13 +17,13 @@ export function recordLinked(recorder: Recorder, item: Plain, artifact: string |
     const component = componentOfTarget(name)?.id;
     const namespace = /^([\w-]+)::[\w-]+$/.exec(name)?.[1] ?? "";
     if (component || /^(roc|rocm|hsa)$/i.test(namespace) || componentOfCMakePackage(namespace)) {
-      recordUse(recorder, { ...written, component, how: "imported-target" }, place);
+      recordUse(recorder, { component, how: "imported-target", ...written }, place);
     }
     return;
   }
   const library = /(?:^|\/)lib([\w-]+)\.(?:a|so[.\d]*)$/.exec(name)?.[1] ?? name.replace(/^-l/, "");
   const component = componentOfLibrary(library)?.id;
-  if (component) recordUse(recorder, { ...written, component, how: "library" }, place);
+  if (component) recordUse(recorder, { component, how: "library", ...written }, place);
 }
 
 /** A read of a CMake variable that the project has not set. Finding a package sets some, such as hip_FOUND. */

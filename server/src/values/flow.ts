@@ -1,5 +1,5 @@
 import { opaque } from "./conditions";
-import { and, anyOf, assuming, eitherGuard, isExact, not, type Guard, type Guarded } from "./guard";
+import { and, assuming, eitherGuard, isExact, not, or, type Guard, type Guarded } from "./guard";
 
 /** Joins what the two sides of a condition left in a variable; undefined is "not set". */
 export type Merge<V> = (condition: Guard, yes: V | undefined, no: V | undefined, name: string) => V | undefined;
@@ -12,11 +12,18 @@ interface Write {
   yes?: { value: unknown };
 }
 
+/** The inside of a scope. */
+interface Store {
+  values: Map<string, unknown>;
+  merge: Merge<unknown>;
+  set(name: string, value: unknown): void;
+}
+
 interface Branch {
   serial: number;
   condition: Guard;
   outerGuard: Guard;
-  writes: Map<Variables<unknown>, Map<string, Write>>;
+  writes: Map<Store, Map<string, Write>>;
 }
 
 /** A scope. Writes made in a branch are merged with the other side's when the branch ends. */
@@ -31,7 +38,6 @@ export class Flow {
   /** The condition under which the current statement runs. */
   guard: Guard = true;
   private readonly open: Branch[] = [];
-  private readonly scopes = new WeakMap<Variables<unknown>, { values: Map<string, unknown>; merge: Merge<unknown> }>();
   private serial = 0;
   private readonly exited = this.variables<Guard>((condition, yes, no) =>
     eitherGuard(condition, yes ?? false, no ?? false),
@@ -47,13 +53,13 @@ export class Flow {
         const branch = this.open.at(-1);
         // A scope made inside the branch does not exist on its other side.
         if (branch && branch.serial > born) {
-          const writes = branch.writes.get(scope) ?? new Map<string, Write>();
-          if (!writes.has(name)) branch.writes.set(scope, writes.set(name, { before: values.get(name) }));
+          const writes = branch.writes.get(store) ?? new Map<string, Write>();
+          if (!writes.has(name)) branch.writes.set(store, writes.set(name, { before: values.get(name) }));
         }
         values.set(name, value);
       },
     };
-    this.scopes.set(scope, { values, merge: merge as Merge<unknown> });
+    const store: Store = { values, merge: merge as Merge<unknown>, set: scope.set };
     return scope;
   }
 
@@ -85,10 +91,14 @@ export class Flow {
   sequence<T>(items: Iterable<T>, run: (item: T) => void): void {
     const entered: Branch[] = [];
     for (const item of items) {
-      const going = this.decide(not(anyOf(exits.map((kind) => this.exited.get(kind) ?? false))));
-      if (going === false) break;
-      if (going !== true) entered.push(this.enter(going));
-      for (const kind of exits) this.resume(kind);
+      let left: Guard = false;
+      for (const kind of exits) left = or(left, this.exited.get(kind) ?? false);
+      if (left !== false) {
+        const going = this.decide(not(left));
+        if (going === false) break;
+        if (going !== true) entered.push(this.enter(going));
+        for (const kind of exits) this.resume(kind);
+      }
       run(item);
     }
     for (const branch of entered.reverse()) {
@@ -134,27 +144,24 @@ export class Flow {
 
   /** Sets aside what the first side wrote, and starts the second. */
   private turn(branch: Branch): void {
-    for (const { values, name, write } of this.writesOf(branch)) {
-      write.yes = { value: values.get(name) };
-      values.set(name, write.before);
-    }
+    branch.writes.forEach((writes, { values }) => {
+      writes.forEach((write, name) => {
+        write.yes = { value: values.get(name) };
+        values.set(name, write.before);
+      });
+    });
     this.guard = and(branch.outerGuard, not(branch.condition));
   }
 
   private leave(branch: Branch): void {
     this.open.pop();
     this.guard = branch.outerGuard;
-    for (const { scope, values, merge, name, write } of this.writesOf(branch)) {
-      const [yes, no] = [write.yes ? write.yes.value : write.before, values.get(name)];
-      values.set(name, write.before);
-      scope.set(name, yes === no ? yes : merge(branch.condition, yes, no, name));
-    }
-  }
-
-  private *writesOf(branch: Branch) {
-    for (const [scope, writes] of branch.writes) {
-      const state = this.scopes.get(scope);
-      if (state) for (const [name, write] of writes) yield { scope, ...state, name, write };
-    }
+    branch.writes.forEach((writes, { values, merge, set }) => {
+      writes.forEach((write, name) => {
+        const [yes, no] = [write.yes ? write.yes.value : write.before, values.get(name)];
+        values.set(name, write.before);
+        set(name, yes === no ? yes : merge(branch.condition, yes, no, name));
+      });
+    });
   }
 }

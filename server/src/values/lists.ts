@@ -1,17 +1,42 @@
 import { and, isExact, or, under, type Guard, type Guarded } from "./guard";
 import { limits } from "./limits";
 import { sliceLiteral } from "./strings";
-import { concat, concatAll, distinct, either, empty, narrow, somePiece, widened } from "./text";
-import type { Literal, Piece, Text } from "./text";
+import { concat, concatAll, distinct, either, empty, isPlain, narrow, somePiece, widened } from "./text";
+import type { Literal, Piece, Plain, Text } from "./text";
 
 /** Items in order, each present where its guard holds. */
 export type List = readonly Guarded<Text>[];
+
+function splitPlain(text: Plain, separators: string): Guarded<Text>[] {
+  const items: Guarded<Text>[] = [];
+  let value: Piece[] = [];
+  const close = () => {
+    if (value.length > 0) items.push({ guard: true, value });
+    value = [];
+  };
+  for (const piece of text) {
+    if (piece.kind === "symbol") value.push(piece);
+    else {
+      let start = 0;
+      for (let at = 0; at < piece.text.length; at++) {
+        if (!separators.includes(piece.text.charAt(at))) continue;
+        value.push(...sliceLiteral(piece, start, at));
+        close();
+        start = at + 1;
+      }
+      value.push(...sliceLiteral(piece, start, piece.text.length));
+    }
+  }
+  close();
+  return items;
+}
 
 /**
  * Splits at each of the `separators` characters and drops empty items. Choices are not multiplied out,
  * so a list that many independent branches append to stays linear. A symbol may stand for any number of items.
  */
 export function split(text: Text, separators: string): Guarded<Text>[] {
+  if (isPlain(text)) return splitPlain(text, separators);
   const items: Guarded<Text>[] = [];
   const separatorsIn = (piece: Literal) => {
     const offsets = [];

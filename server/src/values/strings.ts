@@ -1,6 +1,6 @@
 import { anyOf, and, type Guard } from "./guard";
 import type { Span } from "./span";
-import { alternatives, concatAll, literal, mapForms, mapPieces } from "./text";
+import { alternatives, concatAll, isPlain, literal, mapForms, mapPieces } from "./text";
 import type { Literal, Meaning, Plain, Symbolic, Text } from "./text";
 
 /** Stands for a symbolic piece in `outline`. */
@@ -108,6 +108,7 @@ export function mapCharacters(text: Text, change: (characters: string) => string
 
 /** The guard under which a test of plain text holds. */
 export function guardWhere(text: Text, test: (form: Plain) => Guard): Guard {
+  if (isPlain(text)) return test(text);
   return anyOf(alternatives(text).map(({ guard, value }) => and(guard, test(value))));
 }
 

@@ -73,7 +73,7 @@ export function recordAssignment(
 /** Gives a normal variable a value, or unsets it. */
 export function setVariable(name: Name, value: Text | undefined, span: Span, evaluation: Evaluation): void {
   const { variables, targetLists, flow } = evaluation;
-  if (value) recordAssignment({ ...name, value, scope: "variable" }, { span }, evaluation);
+  if (value) recordAssignment({ value, scope: "variable", ...name }, { span }, evaluation);
   else targetLists.replace(name.name, variables.scope, variables.cache.has(name.name) ? false : flow.guard);
   variables.scope.set(name.name, value ? bound(value) : absent);
 }

@@ -33,7 +33,8 @@ export function take(args: Arg[], count: number): [taken: (Arg | undefined)[], r
   const taken: Arg[] = [];
   while (taken.length < count && args[0]) {
     const { first, present, rest } = shift(args);
-    taken.push({ ...args[0], guard: present, value: first, word: asString(first) });
+    const { written, whole } = args[0];
+    taken.push({ guard: present, value: first, word: asString(first), written, whole });
     args = rest;
   }
   return [taken, args];

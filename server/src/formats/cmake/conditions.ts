@@ -184,9 +184,9 @@ export function evaluateCondition(command: Command, evaluation: Evaluation): Gua
   const operands = command.args.flatMap((written): Operand[] => {
     const { quoted, parts, span } = written;
     const whole = valueOf(parts, evaluation);
-    const common = { quoted, verbatim: whole === parts, span };
-    if (quoted || asString(whole) === undefined) return [{ ...common, value: whole }];
-    return argsOf(written, whole, evaluation).map(({ value, word }) => ({ ...common, value, word }));
+    const operand = (value: Text, word?: string) => ({ value, word, quoted, verbatim: whole === parts, span });
+    if (quoted || asString(whole) === undefined) return [operand(whole)];
+    return argsOf(written, whole, evaluation).map(({ value, word }) => operand(value, word));
   });
   const condition = new Condition(operands, evaluation);
   const guard = condition.whole() ?? evaluation.flow.undecidable();

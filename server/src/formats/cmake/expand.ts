@@ -55,20 +55,24 @@ export function argsOf(written: Argument, whole: Text, { flow, budget }: Evaluat
   if (written.quoted || (word && !word.includes(";"))) return [{ guard: true, value: whole, word, written, whole }];
   const items = holdsSemicolon(whole) ? itemsOf(whole) : [{ guard: nonEmpty(whole), value: whole }];
   budget.step(undefined, items.length >> 4);
-  return items.flatMap((item) => {
+  const args = items.map((item) => {
     const guard = bounded(assuming(item.guard, flow.guard));
     const value = narrow(item.value, guard);
-    return guard === false ? [] : { guard, value, word: asString(value), written, whole };
+    return { guard, value, word: asString(value), written, whole };
   });
+  return args.filter(({ guard }) => guard !== false);
 }
 
 /** The last argument of an unfinished command is still being typed, so it is unknown. */
 export function expand({ name, args, unfinished, span }: Command, evaluation: Evaluation): Arg[] {
   const finished = unfinished && args.length > 1 ? args.slice(0, -1) : args;
   // The text of a message is read for the variables in it, and is not worth dividing.
-  const expanded = finished.flatMap((written) =>
-    argsOf(name === "message" ? { ...written, quoted: true } : written, valueOf(written.parts, evaluation), evaluation),
-  );
+  const expanded: Arg[] = [];
+  for (const written of finished) {
+    const whole = valueOf(written.parts, evaluation);
+    for (const arg of argsOf(name === "message" ? { ...written, quoted: true } : written, whole, evaluation))
+      expanded.push(arg);
+  }
   if (unfinished) expanded.push(...argsOf({ quoted: false, parts: [], span }, unknown(span), evaluation));
   return expanded;
 }

@@ -135,7 +135,9 @@ export function exactForm(form: Plain): Plain {
 
 export function listOf(items: List, separator: Text = semicolon): Text {
   if (items.every(({ guard }) => guard === true)) {
-    return concatAll(items.flatMap(({ value }, index) => (index ? [separator, value] : [value])));
+    const parts: Text[] = [];
+    for (const { value } of items) parts.push(separator, value);
+    return concatAll(parts.slice(1));
   }
   if (separator !== semicolon) return join(items, separator);
   const kept = summarised(items.filter(({ guard }) => guard !== false)).map(({ guard, value }) => ({

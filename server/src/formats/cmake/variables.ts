@@ -41,7 +41,7 @@ export class Scope {
       // Where a variable is not defined its value does not count, so the other side's can stand for both.
       const { value } = yes.defined === false ? no : yes;
       const both = eitherBinding(condition, { ...yes, value }, no.defined === false ? { ...no, value } : no);
-      return { ...both, cleared: bounded(eitherGuard(condition, yes.cleared, no.cleared)) };
+      return { cleared: bounded(eitherGuard(condition, yes.cleared, no.cleared)), ...both };
     });
   }
 

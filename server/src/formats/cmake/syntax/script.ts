@@ -54,9 +54,9 @@ export const scriptOf = perFile((file): Script => {
       if (index >= 0) for (const { opener } of open.splice(index)) opener.bodyEnd = span.end;
     } else if (name === "else" || name === "elseif") {
       if (innermost?.opener.name !== "if") script.damage ??= span;
-      else innermost.clause = innermost.clause.otherwise = { ...command, body: [] };
+      else innermost.clause = innermost.clause.otherwise = { body: [], ...command };
     } else {
-      const statement: Statement = blocks.includes(name) ? { ...command, body: [] } : command;
+      const statement: Statement = blocks.includes(name) ? { body: [], ...command } : command;
       (innermost?.clause.body ?? script.statements).push(statement);
       if (statement.body) open.push({ opener: statement, clause: statement });
     }
