@@ -1,7 +1,8 @@
 import { findGpu } from "../catalog/gpus";
 import { parseTargetId } from "../catalog/targetId";
-import { and, compatible } from "../values/guard";
+import { and, compatible, or } from "../values/guard";
 import { split } from "../values/lists";
+import { spanKey } from "../values/span";
 import { asString, exactSpanOf, outline, slice, spanOf } from "../values/strings";
 import { alternatives, somePiece, type Text } from "../values/text";
 import type { GpuEntry, GpuList, Splitter } from "./model";
@@ -28,7 +29,7 @@ export function resemblesTarget(word: string): boolean {
 }
 
 function entriesOf(value: Text, { span, guard }: Required<Place>, prefix?: RegExp): GpuEntry[] {
-  return split(value, anySeparator).flatMap((item) =>
+  const entries = split(value, anySeparator).flatMap((item) =>
     alternatives(item.value).flatMap((form) => {
       const text = slice(form.value, prefix?.exec(outline(form.value))?.[0].length ?? 0);
       const id = asString(text);
@@ -39,6 +40,13 @@ function entriesOf(value: Text, { span, guard }: Required<Place>, prefix?: RegEx
       return !id || doubtful || both === false ? [] : { id, text, span: spanOf(text) ?? span, guard: both };
     }),
   );
+  // An item is met once for each form of what stands before it.
+  const merged = new Map<string, GpuEntry>();
+  for (const entry of entries) {
+    const key = `${entry.id} ${spanKey(entry.span)}`;
+    merged.set(key, { ...entry, guard: or(merged.get(key)?.guard ?? false, entry.guard) });
+  }
+  return [...merged.values()];
 }
 
 /** A value that is known to be read as GPU targets. */

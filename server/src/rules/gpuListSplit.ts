@@ -2,9 +2,10 @@ import type { GpuList, Splitter, Unit } from "../model/model";
 import { compatible } from "../values/guard";
 import { split } from "../values/lists";
 import { contains } from "../values/span";
+import { meaningOf } from "../values/strings";
 import { somePiece } from "../values/text";
 import type { Rule } from "./rule";
-import { flowsInto } from "./support/gpuLists";
+import { flowsInto, styleOf } from "./support/gpuLists";
 
 const explanations: Record<Splitter, string> = {
   shell: "The shell ends the command at the first semicolon. Quote the list.",
@@ -25,7 +26,8 @@ export const gpuListSplit: Rule = {
   description: `A list of GPU targets is cut at its semicolons before its consumer sees it, so only the first target arrives.
 
 This happens in a shell command without quotes, in an unquoted CMake argument where one value is needed, and in the
-\`CMAKE_ARGS\` of \`ExternalProject_Add\` without \`LIST_SEPARATOR\`. \`CMAKE_CACHE_ARGS\` keeps lists whole.`,
+\`CMAKE_ARGS\` of \`ExternalProject_Add\` without \`LIST_SEPARATOR\`. \`CMAKE_CACHE_ARGS\` keeps lists whole.
+Where \`CMAKE_ARGS\` gets a list that only whoever builds gives, it is information, since a single target works.`,
   example: {
     file: "CMakeLists.txt",
     failing: `set(gpus gfx90a gfx942)
@@ -35,12 +37,14 @@ set_target_properties(solver PROPERTIES HIP_ARCHITECTURES "\${gpus}")`,
   },
   *check(unit) {
     for (const list of unit.gpuLists) {
-      if (!list.splitBy || !hasSeveral(list) || isRejoined(list, unit)) continue;
+      if (!list.splitBy || isRejoined(list, unit)) continue;
+      const isSure = hasSeveral(list);
+      if (!isSure && !(list.splitBy === "external-project" && isUsersList(list))) continue;
       const origin = list.entries[0]?.span;
       yield {
-        severity: "warning",
+        severity: isSure ? "warning" : "information",
         span: list.span,
-        message: `${list.consumer} gets only the first target of this list. ${explanations[list.splitBy]}`,
+        message: `${list.consumer} gets only the first target ${isSure ? "of this list" : "if this is a list"}. ${explanations[list.splitBy]}`,
         related: origin && !contains(list.span, origin) ? [{ span: origin, message: "The list is written here" }] : [],
         remedies: protectable.includes(list.splitBy) ? [{ intent: "protect-list", span: list.span }] : [],
       };
@@ -57,6 +61,11 @@ function isRejoined(list: GpuList, { settings }: Unit): boolean {
         name === list.consumer && order > list.order && flowsInto(value, list) && split(value, ";").length <= 1,
     )
   );
+}
+
+function isUsersList({ value }: GpuList): boolean {
+  const meaning = meaningOf(value);
+  return meaning?.is === "input" && !meaning.edited && !!styleOf(meaning.name);
 }
 
 function hasSeveral({ value }: GpuList): boolean {

@@ -22,7 +22,9 @@ With this flag the device code is linked at the end, and only if the link comman
     corrected: project("\ntarget_link_options(cells PRIVATE -fgpu-rdc --hip-link)"),
   },
   *check(unit) {
-    const compiling = unit.flags.filter(({ word, phase }) => word === rdc && phase === "compile");
+    const compiling = unit.flags
+      .filter(({ word, phase }) => word === rdc && phase === "compile")
+      .filter((flag) => !isUndone(flag, unit));
     if (compiling.length === 0) return;
     if (unit.ecosystem !== "cmake") return yield* inCommands(unit, compiling);
     yield* inArtifacts(
@@ -36,6 +38,13 @@ With this flag the device code is linked at the end, and only if the link comman
   },
 };
 
+function isUndone({ order, artifact }: Flag, { flags }: Unit): boolean {
+  return flags.some(
+    (other) =>
+      other.word === "-fno-gpu-rdc" && other.order > order && other.artifact === artifact && other.guard === true,
+  );
+}
+
 function mayLinkWithIt(flag: Flag, compile: Flag): boolean {
   const mayBeIt = flag.word === rdc || (flag.word === HOLE && flag.phase === "link");
   return mayBeIt && flag.phase !== "compile" && compatible(flag.guard, compile.guard) !== false;
@@ -45,12 +54,12 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
   for (const artifact of unit.artifacts.filter(({ kind }) => kind === "executable" || kind === "shared")) {
     const { artifacts, complete } = linkedBy(unit, artifact);
     // A shared library has linked its own device code.
-    const parts = artifacts.filter((each) => each === artifact || each.kind === "static" || each.kind === "object");
+    const parts = artifacts.filter((each) => each === artifact || ["static", "object", "library"].includes(each.kind));
     const isLinkedWith = ({ artifact: owner, scope }: Flag) =>
       !owner ||
       (owner === artifact.name
         ? scope !== "interface"
-        : scope !== "private" && artifacts.some(({ name }) => name === owner));
+        : artifacts.some(({ name, kind }) => name === owner && (scope !== "private" || kind === "library")));
     const hasHipSource = artifact.sources.some(({ language }) => language === "HIP");
     const compile = compiling.find(
       (flag) =>

@@ -2,7 +2,7 @@ import type { Artifact, Unit, Use } from "../model/model";
 import { compatible } from "../values/guard";
 import type { Problem, Rule, RuleContext } from "./rule";
 import { howToDeclare } from "./support/advice";
-import { linkedBy } from "./support/links";
+import { linkedBy, mayLink } from "./support/links";
 import {
   definesItself,
   isLacking,
@@ -22,7 +22,7 @@ export const missingHsaRuntime: Rule = {
 
 A use is its imported target, \`-lhsa-runtime64\`, its variables, a look-up of its package, OpenMP offload for AMD GPUs, or a
 source file that calls \`hsa_*\` in a target that does not link it. \`find_package(hip)\` and Spack's \`ROCmPackage\` provide it;
-the HIP language alone does not. It is information where something unread may supply it, and where a spec builds HIP code
+the HIP language alone does not. It is information where something unread may supply it, for OpenMP offload in CMake, and where a spec builds HIP code
 but gets the runtime only through the HIP package.`,
   example: {
     file: "CMakeLists.txt",
@@ -43,9 +43,8 @@ target_link_libraries(agents PRIVATE hsa-runtime64::hsa-runtime64)`,
 };
 
 function* unprovided(unit: Unit, use: Use): Iterable<Problem> {
-  // In CMake, a library's file or name and the compiler's own offload runtime need no package.
-  const needsPackage = unit.ecosystem !== "cmake" || use.how === "imported-target" || use.how === "variable";
-  if (use.how === "offload" && !needsPackage) return;
+  // In CMake the compiler's offload library may find the runtime by itself.
+  const isLeftToCompiler = unit.ecosystem === "cmake" && use.how === "offload";
   if (use.how === "variable" && !isPackageVariable(use)) return;
   if (use.how === "library" && (use.name.includes("/") || hasLibraryPath(unit))) return;
   const provision = provisionFor(unit, use);
@@ -54,7 +53,7 @@ function* unprovided(unit: Unit, use: Use): Iterable<Problem> {
   const isUnsure = provision.by === "maybe";
   const supply = isUnsure ? `only ${provision.what} may supply it` : `nothing provides it${outOfSight(unit, use)}`;
   yield {
-    severity: isUnsure ? "information" : use.how === "imported-target" ? "error" : "warning",
+    severity: isUnsure || isLeftToCompiler ? "information" : use.how === "imported-target" ? "error" : "warning",
     span: use.nameSpan ?? use.span,
     message: `${need} the HSA runtime, and ${supply}: ${howToDeclare(unit, hsa)}.`,
     related: isUnsure ? [{ span: provision.place.span, message: "This may supply it" }] : [],
@@ -69,13 +68,13 @@ function hasLibraryPath({ ecosystem, flags }: Unit): boolean {
 
 function* unlinked(unit: Unit, call: Use): Iterable<Problem> {
   const artifact = unit.artifacts.find(({ name }) => name === call.artifact);
-  if (!artifact || mayLinkRuntime(unit, artifact)) return;
+  if (!artifact || mayLink(unit, artifact, "hsa")) return;
   // An archive may leave the symbols to whoever links it.
   const isLinked = ({ kind }: Artifact) => kind === "executable" || kind === "shared";
   const users = isLinked(artifact)
     ? [artifact]
     : unit.artifacts.filter((each) => isLinked(each) && linkedBy(unit, each).artifacts.includes(artifact));
-  if (users.length > 0 && users.every((user) => mayLinkRuntime(unit, user))) return;
+  if (users.length > 0 && users.every((user) => mayLink(unit, user, "hsa"))) return;
   const isComplete = users.length > 0 && !unit.unread.some(({ guard }) => compatible(guard, call.guard) !== false);
   yield {
     severity: isComplete ? "warning" : "information",
@@ -87,16 +86,6 @@ function* unlinked(unit: Unit, call: Use): Iterable<Problem> {
     ],
     remedies: [{ intent: "link", artifact: artifact.span, name: artifact.name, item: target }],
   };
-}
-
-function mayLinkRuntime(unit: Unit, artifact: Artifact): boolean {
-  const { artifacts, outside, complete } = linkedBy(unit, artifact);
-  const applies = (owner?: string) => owner === undefined || artifacts.some(({ name }) => name === owner);
-  return (
-    !complete ||
-    outside.some(({ name }) => /hsa/i.test(name)) ||
-    unit.flags.some((flag) => flag.phase !== "compile" && applies(flag.artifact) && /hsa|\uFFFC/.test(flag.word))
-  );
 }
 
 function* onlyThroughHip(unit: Unit): Iterable<Problem> {

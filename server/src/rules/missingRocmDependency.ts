@@ -1,7 +1,9 @@
 import { findComponent } from "../catalog/components";
 import type { Unit, Use } from "../model/model";
-import type { Rule } from "./rule";
+import type { Problem, Rule } from "./rule";
 import { howToDeclare } from "./support/advice";
+import { changeNamed, verdictOn } from "./support/changes";
+import { mayLink } from "./support/links";
 import {
   definesItself,
   isLacking,
@@ -10,6 +12,7 @@ import {
   provisionFor,
   provisionOf,
 } from "./support/provision";
+import type { Scenario } from "./support/scenarios";
 
 const project = (more: string) => `project(solver CXX)
 find_package(hip CONFIG REQUIRED)${more}
@@ -21,13 +24,15 @@ export const missingRocmDependency: Rule = {
   description: `A ROCm component is used, but not found or declared.
 
 What a dependency brings along counts as provided. It is information where something that we could not read may supply the
-component. The HSA runtime has its own code, \`missing-hsa-runtime\`.`,
+component. The HSA runtime has its own code, \`missing-hsa-runtime\`.
+From ROCm 7.0 a program that calls hipRTC must link \`hiprtc::hiprtc\`, since HIP's own library no longer holds it.`,
   example: {
     file: "CMakeLists.txt",
     failing: project(""),
     corrected: project("\nfind_package(rocblas CONFIG REQUIRED)"),
   },
-  *check(unit) {
+  *check(unit, { scenarios }) {
+    yield* unlinkedHiprtc(unit, scenarios);
     const mentioned = new Set<string>();
     for (const use of unit.uses) {
       const component = findComponent(use.component ?? "");
@@ -59,4 +64,18 @@ function needsPackage({ ecosystem }: Unit, use: Use): boolean {
   if (use.how === "variable") return isPackageVariable(use);
   // CMake finds a library by its name or its path, while a recipe's build root holds only what it declares.
   return ecosystem !== "cmake" && (use.how === "library" || use.name === "hipcc");
+}
+
+function* unlinkedHiprtc(unit: Unit, scenarios: Scenario[]): Iterable<Problem> {
+  for (const call of unit.uses.filter(({ how, component }) => how === "call" && component === "hiprtc")) {
+    const artifact = unit.artifacts.find(({ name, kind }) => name === call.artifact && kind === "executable");
+    const verdict = verdictOn(changeNamed("hiprtc-symbols"), call.guard, scenarios);
+    if (!artifact || !verdict || mayLink(unit, artifact, "hiprtc")) continue;
+    yield {
+      severity: verdict.broken && unit.unread.length > 0 ? "information" : verdict.severity,
+      span: call.span,
+      message: `${artifact.name} takes ${call.name} from HIP's own library, where it ${verdict.state}. Link hiprtc::hiprtc.`,
+      related: call.nameSpan ? [{ span: call.nameSpan, message: `${call.name} is called here` }] : [],
+    };
+  }
 }

@@ -5,7 +5,7 @@ import type { Setting, Unit } from "../model/model";
 import { compatible, testsOf } from "../values/guard";
 import { split } from "../values/lists";
 import { meaningOf, outline } from "../values/strings";
-import { somePiece, type Text } from "../values/text";
+import { empty, somePiece, type Text } from "../values/text";
 import type { Problem, Rule } from "./rule";
 import { replacingAt } from "./support/advice";
 import { isPassedOn } from "./support/gpuLists";
@@ -33,7 +33,7 @@ find_package(hip CONFIG REQUIRED)`,
     for (const setting of unit.settings) {
       const { name, nameSpan, value, guard } = setting;
       if (!/GPU|HIP|ARCH|TARGET/i.test(name)) continue;
-      const meant = meantBy(setting, unit);
+      const meant = meantBy(setting, unit) ?? wantedFor(setting, unit);
       if (!meant || unit.settings.some((other) => other.name === meant && compatible(other.guard, guard) !== false))
         continue;
       // A slip may be repeated where the value is tested or printed, and needs no GPU's name to give it away.
@@ -56,6 +56,19 @@ find_package(hip CONFIG REQUIRED)`,
     }
   },
 };
+
+/** The variable that a project needs, where all that it has is one of another name that nothing reads. */
+function wantedFor(setting: Setting, unit: Unit): string | undefined {
+  const { name, scope, value } = setting;
+  if (
+    scope === "property" ||
+    findVariable(name) ||
+    unit.reads.has(name) ||
+    !isRealTarget(outline(split(value, ";, ").at(-1)?.value ?? empty))
+  )
+    return undefined;
+  return getsNoTargets(unit, setting) ? "GPU_TARGETS" : undefined;
+}
 
 function holdsTargets(value: Text): boolean {
   return (

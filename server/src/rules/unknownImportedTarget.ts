@@ -25,13 +25,19 @@ ROCm's names follow no one pattern: it is \`roc::hipblas\`, but \`hip::hipfft\`.
       );
       const isFoundHere = (id: string) =>
         unit.dependencies.some(({ components, mode }) => components.includes(id) && mode !== "module");
+      // The libraries in HIP's namespace all have hip in their own names, so any other name can only mean the runtime.
+      const isHipItself = ({ target }: (typeof near)[number]) =>
+        target === "hip::host" && /^hip::(?!hip|roc)/.test(use.name) && isFoundHere("hip") && unit.unread.length === 0;
       // As in roc::thrust and hsa::runtime.
       const isShortened = ({ component, target }: (typeof near)[number]) =>
         isFoundHere(component.id) &&
         (localName(target).slice(3) === written ||
           (component.id === "hsa-runtime64" && /^hsa[\w-]*::(hsa|runtime)/.test(use.name)));
       const nearest =
-        near.find(({ cost }) => cost === 0) ?? near.find(isShortened) ?? near.find(({ cost }) => cost === 1);
+        near.find(({ cost }) => cost === 0) ??
+        near.find(isShortened) ??
+        near.find(({ cost }) => cost === 1) ??
+        near.find(isHipItself);
       if (!nearest || nearest.component.unverified?.includes("targets")) continue;
       const isFound = isFoundHere(nearest.component.id);
       const isSure =

@@ -10,8 +10,8 @@ export type Meaning =
   | { is: "targets"; separator?: string; tuple?: boolean }
   /** What a command line prints; `programs` are those of its pipeline. */
   | { is: "output"; programs: string[] }
-  /** What whoever builds gave for a cache or an environment variable. */
-  | { is: "input"; name: string; from: "cache" | "environment" }
+  /** What whoever builds gave for a cache or an environment variable; `edited` once it may have been changed. */
+  | { is: "input"; name: string; from: "cache" | "environment"; edited?: boolean }
   | { is: "unknown"; widened?: boolean };
 
 /** Never empty. Where its span is as long as its text, they match character by character. */

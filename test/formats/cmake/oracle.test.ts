@@ -13,7 +13,7 @@ const names = ["a", "b", "c", "d"];
 const name = fc.constantFrom(...names);
 const word = fc.constantFrom("gfx90a", "gfx942", "x", "Y", "0", "1", "12", "OFF", "6.2", "6.10.1", "p/q.r.s", "a", "é");
 const reference = name.map((each) => `\${${each}}`);
-const piece = fc.oneof(word, reference, reference, fc.constantFrom(";", ",", "-", "\\;"));
+const piece = fc.oneof(word, reference, reference, fc.constantFrom(";", ",", "-", "\\;", "\\\\;"));
 const pieces = fc.array(piece, { minLength: 1, maxLength: 3 }).map((all) => all.join(""));
 const quoted = fc
   .oneof(pieces, pieces, fc.constantFrom("", " x ", "u v", "[k;l];m", "x;;y"))

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { format as cmake } from "../../../server/src/formats/cmake";
+import { describeUnit } from "../../../server/src/model/description";
 import { expectFindings, memoryDisk } from "../../support/check";
-import { formsOf, project } from "./support";
+import { formsOf, project, unitOf } from "./support";
 
 const typo = ["error unknown-gfx-arch"];
 const hsa = "add_library(k k.cpp)\ntarget_link_libraries(k «hsa-runtime64::hsa-runtime64»)";
@@ -122,4 +123,32 @@ it("keeps the targets among hundreds of conditional flags", () => {
     project(`if(A)\nset(f --offload-arch=«gfx924»)\nendif()\n${flags}\nadd_compile_options(\${f})`),
     typo,
   );
+});
+
+it("follows a glob that asks for directories", () =>
+  expectFindings(
+    project("set(g «gfx924»)\nfile(GLOB all LIST_DIRECTORIES true o*)\nadd_subdirectory(${all})", {
+      "one/CMakeLists.txt": "set(GPU_TARGETS ${g})",
+    }),
+    typo,
+  ));
+
+it("lists each conditionally added target once", async () => {
+  const names = ["gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100"];
+  const adding = names.map((name) => `if(WITH_${name})\nlist(APPEND GPUS ${name})\nendif()`).join("\n");
+  const { gpuLists } = await unitOf(`${adding}\nset(GPU_TARGETS \${GPUS})`);
+  expect(gpuLists.at(-1).entries.map(({ id }) => id)).toEqual(names);
+});
+
+it("reads on after a list that many branches have copied", () => {
+  const copying = (at) =>
+    `if(WITH_${at})\nset(FLAGS \${FLAGS} --offload-arch=gfx90a)\nelse()\nset(FLAGS \${FLAGS})\nendif()`;
+  const doubling = (at) => `if(TWICE_${at})\nlist(APPEND FLAGS \${FLAGS})\nendif()`;
+  const steps = Array.from({ length: 24 }, (_, at) => `${copying(at)}\n${doubling(at)}`).join("\n");
+  return expectFindings(project(`${steps}\nset(GPU_TARGETS «gfx924»)`), typo);
+});
+
+it("knows the HIP language where a cache variable's default names it", async () => {
+  const unit = await unitOf('set(RUNTIME HIP CACHE STRING "")\nenable_language(${RUNTIME})');
+  expect(describeUnit(unit).hipLanguage).toBe(true);
 });

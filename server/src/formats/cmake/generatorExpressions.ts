@@ -2,7 +2,7 @@ import { equals, opaque } from "../../values/conditions";
 import { allOf, and, anyOf, assuming, not, type Guard } from "../../values/guard";
 import { limits } from "../../values/limits";
 import { asString, guardWhere, outline, slice } from "../../values/strings";
-import { choice, concatAll, either, empty, literal, somePiece, unknown, type Text } from "../../values/text";
+import { choice, concat, concatAll, either, empty, literal, somePiece, type Text, unknown } from "../../values/text";
 import type { Arg } from "./call";
 import { areEqual, compare, isTrue, operators } from "./comparisons";
 import { itemsOf, listOf, semicolon } from "./lists";
@@ -34,6 +34,16 @@ const expressions = new Map<string, (parameters: Text[]) => Text>([
   ["COMPILE_LANGUAGE", (names) => (names.length > 0 ? truthValue(isOneOf(LANGUAGE, names)) : unknown())],
   ["COMPILE_LANG_AND_ID", ([name = empty, ...ids]) => truthValue(and(isOneOf(LANGUAGE, [name]), compilerIs(ids)))],
   ["JOIN", ([list = empty, ...glue]) => listOf(itemsOf(list), content(glue))],
+  [
+    "LIST",
+    ([operation = empty, list = empty, action = empty, added = empty, ...selector]) => {
+      const step = `${outline(operation)} ${outline(action)}`;
+      if (outline(operation) === "JOIN") return listOf(itemsOf(list), action);
+      if (!/^TRANSFORM (AP|PRE)PEND$/.test(step) || selector.length > 0) return unknown();
+      const change = (item: Text) => (step.endsWith("PREPEND") ? concat(added, item) : concat(item, added));
+      return listOf(itemsOf(list).map(({ guard, value }) => ({ guard, value: change(value) })));
+    },
+  ],
   ["INSTALL_INTERFACE", () => empty],
   ["SEMICOLON", () => semicolon],
   ["COMMA", () => comma],

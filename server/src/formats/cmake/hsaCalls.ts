@@ -1,18 +1,24 @@
 import { dirname, join } from "node:path";
 import { type Files, perFile, type SourceFile } from "../../languages/source";
 
+interface RuntimeCall {
+  name: string;
+  start: number;
+  end: number;
+}
+
 const token =
   /\/\/[^\n]*|\/\*[^]*?(?:\*\/|(?![^]))|R"(\w*)\([^]*?(?:\)\1"|(?![^]))|"(?:[^"\\\n]|\\[^]){0,4000}"|'(?:[^'\\\n]|\\.){1,4}'|^[ \t]*#[ \t]*(\w+)((?:\\\n|[^\n]){0,4000})|\w+/gm;
 const runtimeFunction =
-  /^hsa_(init|shut_down|status_string|(iterate|system|agent|signal|queue|memory|region|executable|code|isa|cache|wavefront|amd)_\w+)$/;
+  /^hiprtc(Create|Compile)Program$|^hsa_(init|shut_down|status_string|(iterate|system|agent|signal|queue|memory|region|executable|code|isa|cache|wavefront|amd)_\w+)$/;
 
 /**
- * The first call of the HSA runtime in a C or C++ source that surely gets compiled and needs the library at link time.
+ * The first calls of the HSA runtime and of hipRTC in a C or C++ source that surely gets compiled and needs the library at link time.
  * A file that loads functions by itself, or defines them, has none.
  */
-export const firstHsaCall = perFile(({ text }): { name: string; start: number; end: number } | undefined => {
-  if (!text.includes("hsa_")) return undefined;
-  const calls: { name: string; start: number; end: number }[] = [];
+export const runtimeCalls = perFile(({ text }): RuntimeCall[] => {
+  if (!text.includes("hsa_") && !text.includes("hiprtc")) return [];
+  const calls: RuntimeCall[] = [];
   const own = new Set<string>();
   let [conditionals, previous] = [0, { word: "", end: 0 }];
   for (const { 0: word, 2: directive, 3: operands = "", index } of text.matchAll(token)) {
@@ -20,7 +26,7 @@ export const firstHsaCall = perFile(({ text }): { name: string; start: number; e
     if (directive?.startsWith("if")) conditionals++;
     else if (directive === "endif") conditionals--;
     else if (directive === "define") own.add(/\w+/.exec(operands)?.[0] ?? "");
-    else if (/^(dlopen|dlsym|GetProcAddress)$/.test(word)) return undefined;
+    else if (/^(dlopen|dlsym|GetProcAddress)$/.test(word)) return [];
     else if (runtimeFunction.test(word) && !word.endsWith("_t") && /^\s*\(/.test(text.slice(end, end + 20))) {
       const between = text.slice(previous.end, index).trim();
       const isDeclared = /^\**$/.test(between) && /^(?!(return|else|do)$)\w+$/.test(previous.word);
@@ -35,7 +41,9 @@ export const firstHsaCall = perFile(({ text }): { name: string; start: number; e
     }
     previous = { word, end };
   }
-  return calls.find(({ name }) => !own.has(name));
+  return ["hsa_", "hiprtc"].flatMap(
+    (prefix) => calls.find(({ name }) => name.startsWith(prefix) && !own.has(name)) ?? [],
+  );
 });
 
 const hsaHeader = /#\s*include\s*[<"](hsa\/)?hsa\w*\.h/;

@@ -4,11 +4,12 @@ import { findVariable } from "../../catalog/variables";
 import { perFile, spanIn, written, type SourceFile } from "../../languages/source";
 import { mentionsTargets } from "../../model/gpuLists";
 import { equals, setting } from "../../values/conditions";
-import { and, anyOf, type Guard } from "../../values/guard";
+import { allOf, and, anyOf, type Guard, not } from "../../values/guard";
 import { limits } from "../../values/limits";
 import type { Span } from "../../values/span";
 import { concatAll, literal, unknown, type Text } from "../../values/text";
 import { recordAssignment } from "./assign";
+import { constantOf } from "./comparisons";
 import { pathText, type Evaluation } from "./evaluation";
 import { bound, eitherBinding } from "./variables";
 
@@ -116,6 +117,15 @@ function valueOf(node: Node, file: SourceFile, { variables, directory }: Evaluat
   return concatAll([...parts, written(file, done, end)]);
 }
 
+/** What an entry decides of the project's own options. */
+function choiceMadeBy({ name, store, value }: Entry): Guard {
+  const word = String(value?.value ?? "");
+  if (store !== "cache" || name.startsWith("CMAKE_") || !/^\w+$/.test(word)) return true;
+  const isOn = constantOf(word);
+  const chosen = isOn === undefined ? equals(name, word) : isOn ? setting(name, true) : not(setting(name, false));
+  return and(setting(`${name} is given`, true), chosen);
+}
+
 /** Records what the configure presets set. A build uses at most one, so each holds under a guard of its own. */
 export function applyPresets(paths: string[], evaluation: Evaluation): void {
   const { variables } = evaluation;
@@ -131,7 +141,12 @@ export function applyPresets(paths: string[], evaluation: Evaluation): void {
     const value = valueOf(entry.value, entry.file, evaluation);
     const names = users.get(entry) ?? [];
     const visible = names.filter((each) => !presets.get(each)?.hidden);
-    let guard: Guard = anyOf((visible.length > 0 ? visible : names).map((each) => equals("preset", each)));
+    // A preset for another compiler usually also turns off what that compiler cannot build.
+    const choicesOf = (preset: string) =>
+      name !== "CMAKE_CXX_COMPILER" || allOf(entriesOf(preset, presets, evaluation).map(choiceMadeBy));
+    let guard: Guard = anyOf(
+      (visible.length > 0 ? visible : names).map((each) => and(equals("preset", each), choicesOf(each))),
+    );
     // Where presets offer a choice of GPUs, nobody expects every one of them to suit their ROCm.
     if (mentionsTargets(value) && entries.some((other) => other !== entry && other.name === name)) {
       guard = and(guard, setting("a preset for other GPUs is chosen", false));
@@ -142,7 +157,11 @@ export function applyPresets(paths: string[], evaluation: Evaluation): void {
       evaluation,
     );
     // Every option is followed both ways in any case, so only what ROCm's rules look at is carried into the project.
-    if (mentionsTargets(value) || name === "CMAKE_TOOLCHAIN_FILE" || (store === "environment" && findVariable(name))) {
+    if (
+      mentionsTargets(value) ||
+      /^CMAKE_(TOOLCHAIN_FILE|CXX_COMPILER)$/.test(name) ||
+      (store === "environment" && findVariable(name))
+    ) {
       variables[store].set(name, eitherBinding(guard, bound(value), variables[store].get(name)));
     }
   }

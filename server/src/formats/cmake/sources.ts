@@ -7,7 +7,7 @@ import { always, and, type Guarded, not } from "../../values/guard";
 import { asString } from "../../values/strings";
 import { alternatives } from "../../values/text";
 import type { Evaluation } from "./evaluation";
-import { firstHsaCall, includesHsa } from "./hsaCalls";
+import { includesHsa, runtimeCalls } from "./hsaCalls";
 import type { Source } from "./targets";
 
 type Language = FlagUse["language"];
@@ -56,9 +56,15 @@ export function recordSources(evaluation: Evaluation): void {
     }
     const isCode = path && (languageByName(path) !== "other" || path.endsWith(".cu"));
     const file = isCode ? files.read(path) : undefined;
-    const call = file && firstHsaCall(file);
-    if (!call || !includesHsa(file, files)) continue;
-    const use = { component: "hsa-runtime64", how: "call", name: call.name, nameSpan: spanIn(file, call) } as const;
-    recordUse(recorder, { ...use, artifact: artifact.name }, source);
+    if (!file) continue;
+    for (const call of runtimeCalls(file)) {
+      const component = call.name.startsWith("hsa_") ? "hsa-runtime64" : "hiprtc";
+      if (component === "hiprtc" ? !file.text.includes("hip/hiprtc.h") : !includesHsa(file, files)) continue;
+      recordUse(
+        recorder,
+        { component, how: "call", name: call.name, nameSpan: spanIn(file, call), artifact: artifact.name },
+        source,
+      );
+    }
   }
 }

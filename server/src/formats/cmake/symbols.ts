@@ -66,13 +66,17 @@ export function equalsString(form: Plain, string: string): Guard {
   return string === "" ? setting(`${subject.name} is empty`, true) : equals(subject.name, string);
 }
 
+function edited(meaning: Meaning): Meaning {
+  return meaning.is === "input" && !meaning.edited ? { ...meaning, edited: true } : meaning;
+}
+
 /** The text with each input or unknown made a value of its own, as after a change that may or may not touch it. */
 export function renewed(text: Text): Text {
   if (!hasSymbol(text)) return text;
   return mapPieces(text, (piece) =>
     piece.kind === "literal" || piece.meaning.is === "rocm-root" || piece.meaning.is === "version"
       ? [piece]
-      : symbol(piece.meaning, piece.span),
+      : symbol(edited(piece.meaning), piece.span),
   );
 }
 
@@ -88,7 +92,7 @@ export function derivedFrom(text: Text): Text {
     if (piece.kind === "symbol" && ["input", "output"].includes(piece.meaning.is)) origins.add(piece.meaning);
     return false;
   });
-  return origins.size > 0 ? concatAll([...origins].map((meaning) => symbol(meaning))) : unknown();
+  return origins.size > 0 ? concatAll([...origins].map((meaning) => symbol(edited(meaning)))) : unknown();
 }
 
 const indices = new WeakSet<Plain[number]>();

@@ -65,7 +65,10 @@ function testsLanguage(guard: Guard): boolean {
 export function recordOptions(recorder: Recorder, args: Arg[], use: FlagUse, span: Span, prefix = ""): void {
   const items = generatedItems(args);
   const words = (prefix ? prefixed(prefix, items) : meantWords(items)).flatMap(withoutWrapper);
-  const specific = words.filter(({ guard }) => testsLanguage(guard));
+  // -Xarch_host for one language changes the meaning of the next flag for that language alone.
+  const isAfterXarch = (at: number) =>
+    outline(words[at - 1]?.value ?? empty) === "-Xarch_host" && testsLanguage(words[at - 1]?.guard ?? true);
+  const specific = words.filter(({ guard }, at) => testsLanguage(guard) || isAfterXarch(at));
   recordFlags(recorder, specific.length > 0 ? words.filter((word) => !specific.includes(word)) : words, use, { span });
   if (specific.length === 0) return;
   for (const language of ["C", "CXX", "HIP"] as const) {

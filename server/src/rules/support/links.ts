@@ -1,6 +1,7 @@
 import { componentOfLibrary, componentOfTarget } from "../../catalog/components";
 import type { Artifact, Flag, Link, Unit } from "../../model/model";
 import { and, type Guard } from "../../values/guard";
+import { HOLE } from "../../values/strings";
 
 export interface Linked {
   /** The artifact and those of the unit that it links, directly or not. */
@@ -46,4 +47,16 @@ export function isCompiledWith(unit: Unit, artifact: Artifact, { artifact: owner
   if (owner === undefined) return true;
   if (owner === artifact.name) return scope !== "interface";
   return !!scope && scope !== "private" && linkedBy(unit, artifact, true).artifacts.some(({ name }) => name === owner);
+}
+
+/** Whether an artifact may get a library that has `word` in its name. */
+export function mayLink(unit: Unit, artifact: Artifact, word: string): boolean {
+  const { artifacts, outside, complete } = linkedBy(unit, artifact);
+  const applies = (owner?: string) => owner === undefined || artifacts.some(({ name }) => name === owner);
+  const mayBeIt = (name: string) => name.toLowerCase().includes(word) || name.includes(HOLE);
+  return (
+    !complete ||
+    outside.some(({ name }) => mayBeIt(name)) ||
+    unit.flags.some((flag) => flag.phase !== "compile" && applies(flag.artifact) && mayBeIt(flag.word))
+  );
 }

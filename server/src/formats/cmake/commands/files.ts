@@ -5,6 +5,7 @@ import { asString, outline, replace } from "../../../values/strings";
 import { empty, literal, mapForms, unknown, type Text } from "../../../values/text";
 import { assign, assignUnknown } from "../assign";
 import { keywords, Sections, take, withOperations, type Commands, type Handler } from "../call";
+import { constantOf } from "../comparisons";
 import { pathText, type Evaluation } from "../evaluation";
 import { listOf } from "../lists";
 import { patternOf } from "../patterns";
@@ -72,7 +73,9 @@ const globbing =
     const sections = new Sections(rest, globKeywords, (keyword) => (/^(CONFIGURE|FOLLOW)/.test(keyword) ? 0 : 1));
     const base = sections.first("RELATIVE");
     const from = base && evaluation.projectPath(base.value);
-    const isFollowed = (!base || from) && sections.has("LIST_DIRECTORIES") === false;
+    const listsDirectories = sections.first("LIST_DIRECTORIES")?.word;
+    const isUsual = !listsDirectories || constantOf(listsDirectories) === (match === matchingPaths);
+    const isFollowed = (!base || from) && isUsual;
     const items = sections.values("").flatMap(({ guard, value }) => {
       const paths = isFollowed ? match(value, evaluation) : undefined;
       const texts = paths?.map((path) => pathText(from ? relative(from, path) : path)) ?? [unknown(span)];

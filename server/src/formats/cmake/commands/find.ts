@@ -10,6 +10,7 @@ import { keywords, Sections, take, type Commands, type Handler } from "../call";
 import { isTrue } from "../comparisons";
 import type { Evaluation } from "../evaluation";
 import { listOf } from "../lists";
+import { hasSymbol } from "../symbols";
 import { absent, bound } from "../variables";
 
 export const searchKeywords = `NAMES HINTS PATHS PATH_SUFFIXES REQUIRED REGISTRY_VIEW NO_DEFAULT_PATH NO_PACKAGE_ROOT_PATH
@@ -23,7 +24,7 @@ export function recordSearch(sections: Sections, span: Span, { recorder }: Evalu
   const places = listOf(sections.values("PATHS", "HINTS"));
   if (sections.has("NO_DEFAULT_PATH") === true) return recordPaths(recorder, places, "search", { span });
   // Where the build depends on the result, it matters which install the places name.
-  if (sections.has("REQUIRED") === true)
+  if (sections.has("REQUIRED") === true && !hasSymbol(places))
     recordPaths(recorder, listOf([always(unknown()), always(places)]), "search", { span });
   else recordPaths(recorder, places, "spare", { span });
 }

@@ -7,7 +7,7 @@ import { take, withOperations, type Arg, type Commands, type Handler } from "../
 import { isAmong, matches } from "../comparisons";
 import type { Evaluation } from "../evaluation";
 import { appended, asItems, elementsOf, exactForm, listOf } from "../lists";
-import { derivedFrom, foundIndex, hasSymbol, isOpenEnded, oneOf } from "../symbols";
+import { derivedFrom, foundIndex, hasSymbol, isOpenEnded, oneOf, renewed } from "../symbols";
 import { recordCompared } from "../testedValues";
 import { computed, dependsOnVersion } from "../versions";
 import { changeCase, replaceMatches } from "./strings";
@@ -219,7 +219,7 @@ const operations: Commands = {
 
 /** A symbol for many targets is joined along with the rest. */
 function withSeparator(item: Text, glue: Text): Text {
-  return asString(item) === undefined ? replace(item, ";", glue) : item;
+  return asString(item) === undefined ? renewed(replace(item, ";", glue)) : item;
 }
 
 export const listCommands: Commands = {
