@@ -27,3 +27,12 @@ export function twins(file, around, cases) {
     expect(left.filter(isAlarm).map(({ message }) => message)).toEqual([]);
   });
 }
+
+/** A test for each `[title, text, rocm]`, which must get no error and no warning. */
+export function sound(file, around, cases) {
+  it.each(cases)("accepts %s", async (_, body, rocm) => {
+    const found = await findingsOf({ [file]: around(body) }, { rocm });
+    const isAlarm = ({ severity, code }) => /error|warning/.test(severity) || code === "internal-error";
+    expect(found.filter(isAlarm).map(({ message }) => message)).toEqual([]);
+  });
+}

@@ -46,7 +46,9 @@ version is no mistake, as long as that version keeps other pins.`,
       const missing = loops.filter(({ covered }) => !covered[index]);
       const earlier = missing.filter(({ covered }) => covered.slice(0, index).includes(true));
       const hasNoPins = missing.length === loops.length;
-      const mistaken = hasNoPins ? earlier : earlier.filter(({ covered }) => covered.slice(index).includes(true));
+      // One dependency may start at a later version, but hardly all of them at once.
+      const unpinned = loops.length >= 2 ? missing : earlier;
+      const mistaken = hasNoPins ? unpinned : earlier.filter(({ covered }) => covered.slice(index).includes(true));
       const pin = mistaken[0]?.pin;
       if (!pin) continue;
       yield {

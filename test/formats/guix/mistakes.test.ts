@@ -1,5 +1,5 @@
 import { describe } from "vitest";
-import { twins } from "../twins";
+import { sound, twins } from "../twins";
 
 const module = (body) =>
   `(define-module (lab kiln)\n  #:use-module (guix packages)\n  #:use-module (gnu packages rocm))\n${body}\n`;
@@ -47,6 +47,7 @@ describe("a Guix package", () => twins("kiln.scm", module, [
   ["a library that is searched for", "rocm-major-mismatch", `(define %rocm-version "6.2.2")\n${phase(`(substitute* "load.c" (("libamdhip64.so") (search-input-file inputs "lib/libamdhip64.so.«5¦6»")))`)}`],
   ["two installs", "mixed-rocm-installs", flags(`"-DROCM_PATH=/opt/rocm-6.2.4" "-DHIP_PATH=/opt/rocm-«6.1.2¦6.2.4»"`, "")],
   ["strings compared", "fragile-version-comparison", flags(`#$@(if («string>=?¦version>=?» (package-version rocm-hip-runtime) "6.0") '("-DGRAPHS=ON") '())`)],
+  ["an imported version compared as a string", "fragile-version-comparison", flags(`#$@(if («string<?¦version>?» %rocm-version "6.1") '("-DOLD=ON") '())`)],
   ["a known version compared as a string", "fragile-version-comparison", `(define %rocm-version "6.2.2")\n${flags(`#$@(if («string>?¦version>?» %rocm-version "5.7") '("-DGRAPHS=ON") '())`)}`],
 
   ["the runtime looked up", "missing-hsa-runtime", flags(`(string-append "-DHSA_ROOT=" #$(this-package-input "rocr-runtime"))«¦»`, "rocm-cmake «¦rocr-runtime»")],
@@ -66,4 +67,18 @@ describe("a Guix package", () => twins("kiln.scm", module, [
   ["a macro that is gone", "removed-rocm-macro", flags(`"-DCMAKE_CXX_FLAGS=-D__HIP_PLATFORM_«HCC¦AMD»__"`), "6.2.4"],
   ["a platform that is gone", "removed-rocm-option", flags(`"-DHIP_PLATFORM=«hcc¦amd»"`), "6.2.4"],
   ["a component that is gone", "removed-rocm-component", `(define %rocm-version "6.4.2")\n${kiln("", "rocr-runtime «roct-thunk-interface¦»")}`],
+]));
+
+// prettier-ignore
+describe("a sound Guix package", () => sound("kiln.scm", module, [
+  ["inputs of one release", kiln("", "hipamd-6.2 rocblas-6.2 rocm-cmake-6.2 llvm-18 python-3.10")],
+  ["a package for each release", `(define (make-kiln hip blas) (package (name "kiln") (version (package-version hip)) (inputs (list hip blas))))\n(define-public kiln-5.7 (make-kiln hipamd-5.7 rocblas-5.7))\n(define-public kiln-6.2 (make-kiln hipamd-6.2 rocblas-6.2))`, "7.2.0"],
+  ["a target under a test of the version", flags(`#$(if (version>=? (package-version rocm-hip-runtime) "6.4") "-DGPU_TARGETS=gfx1201" "-DGPU_TARGETS=gfx1100")`), "5.7.1"],
+  ["a replaced input", `${kiln("", "hipamd-5.7 rocblas-5.7")}\n(define-public new (package (inherit kiln) (inputs (modify-inputs (package-inputs kiln) (replace "hipamd" hipamd-6.2) (replace "rocblas" rocblas-6.2)))))`],
+  ["a pattern with an old path and a wrong target", phase(`(substitute* "Makefile" (("/opt/rocm/hip|gfx9999") #$rocm-hip-runtime))`), "6.4.3"],
+  ["a file that the toolchain brings", phase(`(setenv "HSA" (search-input-file inputs "lib/libhsa-runtime64.so"))`, "rocm-toolchain")],
+  ["GCC for code without kernels", kiln(`#:make-flags #~(list (string-append "CXX=" #$(cxx-for-target)) "HIPFLAGS=--offload-arch=gfx90a")`)],
+  ["a list in a message", phase(`(format #t "GPU_TARGETS=~a~%" '("gfx90a" "gfx942"))`)],
+  ["a search path that is extended", phase(`(setenv "ROCM_PATH" #$rocm-hip-runtime) (setenv "HIP_CLANG_PATH" (string-append (getenv "ROCM_PATH") "/bin"))`), "6.4.3"],
+  ["a parameter as the input", `(define (make-kiln runtime) (package (name "kiln") (inputs (list runtime)) (arguments (list #:make-flags #~'("LIBS=-lhsa-runtime64")))))`],
 ]));

@@ -1,5 +1,5 @@
 import { describe } from "vitest";
-import { twins } from "../twins";
+import { sound, twins } from "../twins";
 
 const file = (body) =>
   `{ lib, stdenv, pkgs, rocmPackages, rocmPackages_5, rocmPackages_6 }:\n${body.replaceAll("#{", "${")}\n`;
@@ -32,4 +32,13 @@ describe("a derivation", () => twins("default.nix", file, [
   ["/opt/rocm", "opt-rocm-in-package", kiln(`ROCM_PATH = «"/opt/rocm"¦rocmPackages.clr»;`)],
   ["a macro that is gone", "removed-rocm-macro", kiln(`env.NIX_CFLAGS_COMPILE = "-D__HIP_PLATFORM_«HCC¦AMD»__";`), "6.2.4"],
   ["a component that is gone", "removed-rocm-component", kiln("", "clr «rocm-thunk¦»"), "6.4.3"],
+]));
+
+// prettier-ignore
+describe("a sound derivation", () => sound("default.nix", file, [
+  ["an assertion that holds", `assert lib.versionAtLeast rocmPackages.clr.version "6.0";\n${kiln("")}`, "6.4.3"],
+  ["an assertion about an option that is off", `{ old ? false }: assert old -> lib.versionOlder rocmPackages.clr.version "6.0";\n${kiln("")}`, "6.4.3"],
+  ["a package set for each option", `{ old ? false }: stdenv.mkDerivation { pname = "kiln"; buildInputs = with (if old then rocmPackages_5 else rocmPackages_6); [ clr rocblas ]; }`],
+  ["a flag for each target", kiln(`env.HIPFLAGS = "--offload-arch=" + lib.concatStringsSep " --offload-arch=" rocmPackages.clr.gpuTargets;`)],
+  ["targets being taken out", kiln(`postPatch = ''substituteInPlace Makefile --replace-fail "--offload-arch=gfx999" ""'';`)],
 ]));

@@ -1,5 +1,5 @@
 import { describe } from "vitest";
-import { twins } from "../twins";
+import { sound, twins } from "../twins";
 
 const indent = (text, by) => text.replace(/^/gm, " ".repeat(by));
 const recipe = (bases) => (body) => `from spack.package import *\nclass Kiln(${bases}):\n${indent(body, 4)}\n`;
@@ -97,8 +97,42 @@ describe("a package without ROCm's base class", () => twins("package.py", recipe
   ["OpenMP offload", "missing-hsa-runtime", `${args(`return ["-DCMAKE_C_FLAGS=-fopenmp -fopenmp-targets=amdgcn-amd-amdhsa"]«¦»`)}\ndepends_on("llvm-amdgpu")«¦\ndepends_on("hsa-rocr-dev")»`],
   ["a loop without the newest version", "version-lockstep", `version("6.4.1")«¦»\n${versions("6.4.0", "6.3.3")}\nfor v in ("6.3.3", "6.4.0"«¦, "6.4.1"»):\n    with when("@" + v):\n        depends_on("hip@" + v)`],
   ["a loop that lacks a comma", "version-lockstep", `version("6.4.1")«¦»\n${versions("6.4.0", "6.3.3", "6.3.2")}\nfor v in ["6.3.2", "6.3.3", "6.4.0"«¦,» "6.4.1"]:\n    depends_on("hip@%s" % v, when="@%s" % v)`],
+  ["a loop without the oldest version", "version-lockstep", `${versions("6.4.1", "6.4.0")}\nversion("6.3.3")«¦»\nfor v in [«¦"6.3.3", »"6.4.0", "6.4.1"]:\n    for name in ("hip", "comgr"):\n        depends_on(f"{name}@{v}", when=f"@{v}")`],
   ["a loop of one", "version-lockstep", `version("6.4.1")«¦»\n${versions("6.4.0")}\nfor v in ["6.4.0"«¦, "6.4.1"»]:\n    depends_on(f"hip@{v}", when=f"@{v}")`],
   ["a loop beside an open bound", "version-lockstep", `version("6.4.1")«¦»\n${versions("6.4.0", "6.3.3")}\ndepends_on("rocm-cmake@5.7:")\nfor v in ["6.3.3", "6.4.0"«¦, "6.4.1"»]:\n    depends_on(f"hip@{v}", when=f"@{v}")`],
   ["a pin on the release before", "mixed-rocm-releases", `url = "https://example.org/kiln/rocm-6.3.3.tar.gz"\n${versions("6.4.0", "6.3.3")}\ndepends_on("hip@6.3.3", when="@6.3.3")\ndepends_on("hip@«6.3.3¦6.4.0»", when="@6.4.0")`],
   ["two installs", "mixed-rocm-installs", args(`return ["-DROCM_PATH=/opt/rocm-6.2.4", "-DCMAKE_CXX_COMPILER=/opt/rocm-«6.1.2¦6.2.4»/llvm/bin/clang++"]`)],
+]));
+
+// prettier-ignore
+describe("a sound recipe", () => sound("package.py", recipe("CMakePackage, ROCmPackage"), [
+  ["one target given to %", `variant("amdgpu_target", default="gfx90a", values=("gfx90a", "gfx942"))\n${args(`return ["-DGPU_TARGETS=%s" % ${chosen}]`)}`],
+  ["a tuple that is known to hold one target", args(`gpus = ${chosen}\nif len(gpus) > 1:\n    raise InstallError("one only")\nreturn ["-DGPU_TARGETS=%s" % gpus]`)],
+  ["the first target", args(`return ["-DGPU_TARGETS={0}".format(${chosen}[0])]`)],
+  ["unpacked targets", args(`return ["-DGPU_TARGETS={0}".format(*${chosen})]`)],
+  ["a tuple in a message", args(`tty.info("GPU_TARGETS={0}".format(${chosen}))\nreturn []`)],
+  ["a tuple written to a Python file", install(`with open("site.py", "w") as out:\n    out.write("gpus={0}".format(${chosen}))`)],
+  ["a flag for each target, joined with spaces", args(`return [self.define("CMAKE_CXX_FLAGS", "--offload-arch=" + " --offload-arch=".join(${chosen}))]`)],
+  ["a list of flags for each target", args(`return [self.define("CMAKE_HIP_FLAGS", " ".join(f"--offload-arch={x}" for x in ${chosen}))]`)],
+  ["a replacement with a variable of make", install(`filter_file("gfx9..", "--offload-arch=$(GPU)", "Makefile")`)],
+  ["a replacement with a group", install(`filter_file(r"(gfx9..)", r"--offload-arch=gfx90a\\1", "Makefile")`)],
+  ["an error for a release without HIP 6 support, in an old version", `${versions("2.0", "1.0")}\n${args(`if self.spec.satisfies("@:1 ^hip@6:"):\n    raise InstallError("too new")\nreturn []`)}`, "6.4.3"],
+  ["an error for an option that is off", `variant("old", default=False)\n${args(`if self.spec.satisfies("+old ^hip@6:"):\n    raise InstallError("too new")\nreturn []`)}`, "6.4.3"],
+  ["a test that is skipped", method("test_kernels(self)", `if self.spec.satisfies("^hip@6:"):\n    raise SkipTest("not ported")`), "6.4.3"],
+  ["a detecting program in a test", method("test_kernels(self)", `gpu = which("amdgpu-arch")(output=str).split()[0]\nwhich("hipcc")(f"--offload-arch={gpu}", "a.hip")`)],
+  ["native in a test", method("test_kernels(self)", `which("hipcc")("--offload-arch=native", "a.hip")`)],
+  ["/opt/rocm in a search for an outside install", method("determine_version(cls, lib)", `return Executable("/opt/rocm/bin/hipconfig")("--version", output=str)`)],
+  ["/opt/rocm being replaced", install(`filter_file("/opt/rocm/hip", spec["hip"].prefix, "Makefile")`), "6.4.3"],
+  ["a look-up under a test for the compiler's old name", environment(`if self.spec.satisfies("%rocmcc"):\n    env.set("LLVM", self.spec["llvm-amdgpu"].prefix)`)],
+  ["a look-up of what a library brings", `depends_on("hipblas", when="+rocm")\n${args(`return [self.spec["rocblas"].prefix] if "+rocm" in self.spec else []`)}`],
+  ["a pin for each version", `${versions("2.0", "1.0")}\ndepends_on("hip@5.7.1", when="@1.0")\ndepends_on("hip@6.2.4", when="@2.0")\ndepends_on("rocblas@6:", when="@2:")`],
+  ["bounds under opposite variants", `variant("old", default=False)\ndepends_on("hip@:5", when="+old")\ndepends_on("rocblas@6:", when="~old")`, "6.4.3"],
+  ["a dependency that follows HIP's version", `for v in ["5.7.1", "6.2.4"]:\n    depends_on(f"rocblas@{v}", when=f"^hip@{v}")`, "6.4.3"],
+  ["a version's text tested for its start", args(`return ["-DSIX=ON"] if str(self.spec["hip"].version).startswith("6.") else []`)],
+  ["parts compared soundly", args(`v = self.spec["hip"].version\nreturn [self.define("NEW", v[0] > 5 or (v[0] == 5 and v[1] >= 3))]`)],
+  ["an old macro for old releases", args(`return ["-DCMAKE_CXX_FLAGS=-D__HIP_PLATFORM_HCC__"] if self.spec.satisfies("^hip@:5") else []`), "6.4.3"],
+  ["a standard by the version", `depends_on("rocprim")\n${args(`return [self.define("CMAKE_CXX_STANDARD", 17 if self.spec.satisfies("^rocprim@7:") else 14)]`)}`, "7.2.0"],
+  ["CUDA's numbers", `variant("cuda", default=False)\n${args(`return [self.define("HIP_PLATFORM", "nvidia"), self.define("CMAKE_HIP_ARCHITECTURES", "80")] if "+cuda" in self.spec else []`)}`],
+  ["all and auto", args(`return [self.define("AMDGPU_TARGETS", "all" if "auto" in ${chosen} else ${chosen})]`)],
+  ["virtual packages, edges and git versions in specs", `depends_on("hip@git.rocm-6.2.4=6.2.4 %[virtuals=c,cxx] llvm-amdgpu")\ndepends_on("builtin.rocblas@=6.2.4 ++tensile %c,cxx=llvm-amdgpu")\nconflicts("%[when=+rocm] cxx=gcc")`],
 ]));

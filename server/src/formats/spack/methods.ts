@@ -14,6 +14,7 @@ import { chosenVersion } from "./versionObjects";
 
 /** These look at installs outside Spack, or at other packages, and say nothing of this build. */
 const notOfTheBuild = /^(determine_\w+|filter_detected_exes|validate_detected_spec|url_for_version|__\w+__)$/;
+const isTest = /^(test|check|installcheck)(_(?!.*(args|options)$)|$)/;
 const returnsArguments = /(args|arguments|options|opts|targets|entries|defs|definitions|config_settings)$/;
 
 /** An instance of the package's class or, given the package, of one of its builders. */
@@ -58,7 +59,9 @@ export function runMethods(recipe: Recipe, type: PythonClass, self: HostObject):
       .filter(({ collects }) => collects !== "keywords")
       .map(({ name: parameter }, index) => item(argumentFor(recipe, self, name, parameter, index, span)));
     const bound = { ...method, self: method.style === "staticmethod" ? undefined : self };
-    const result = callValue(python, bound, { args, keywords: new Map(), open: true, span });
+    const call = () => callValue(python, bound, { args, keywords: new Map(), open: true, span });
+    // A test runs only on request, on a machine with a GPU, and its failure stops no build.
+    const result = isTest.test(name) ? python.branch(python.flow.undecidable(), call, unknownValue) : call();
     if (name === "flag_handler") recordHandledFlags(recipe, result, span);
     else if (returnsArguments.test(name)) recordResult(recipe, result, span);
   }

@@ -2,7 +2,8 @@ import { always, and, not, under, type Guard } from "../../values/guard";
 import { LimitExceeded, limits } from "../../values/limits";
 import { join, type List } from "../../values/lists";
 import { asString, cut, meaningOf } from "../../values/strings";
-import { alternatives, concatAll, either, empty, symbol, unknown as unknownText, type Text } from "../../values/text";
+import { alternatives, concatAll, either, empty, symbol, type Text } from "../../values/text";
+import { joinedTargets } from "../joinedTargets";
 import { list, listOf, oneOf, text, textOf, unknown, type Item, type Value } from "./values";
 
 /** GPU targets that are chosen elsewhere. */
@@ -70,13 +71,10 @@ export function wordsOf(items: readonly Item[]): List {
 }
 
 export function joined(items: readonly Item[], separator: Text): Text {
-  const words = items.map(({ guard, value, many }) => {
-    if (many && isTargets(value)) {
-      const between = asString(separator);
-      return { guard, value: between ? symbol({ is: "targets", separator: between }) : unknownText() };
-    }
-    return { guard, value: textOf(value) };
-  });
+  const words = items.map(({ guard, value, many }) => ({
+    guard,
+    value: many && isTargets(value) ? joinedTargets(separator) : textOf(value),
+  }));
   if (separator.length > 0) return join(words, separator);
   return concatAll(words.map(({ guard, value }) => either(guard, value, empty)));
 }

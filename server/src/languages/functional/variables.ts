@@ -4,12 +4,12 @@ import type { Recorder } from "../../model/recorder";
 import { isRocmVersion, namesRocmVersion, recordRelease } from "../../model/versions";
 import { join } from "../../values/lists";
 import type { Span } from "../../values/span";
-import { asString, meaningOf } from "../../values/strings";
+import { meaningOf } from "../../values/strings";
 import { either, empty, literal, somePiece, type Text } from "../../values/text";
 import type { SourceFile } from "../source";
 import type { Observer } from "./evaluation";
 import { wordsOf } from "./lists";
-import { textOf, type Value } from "./values";
+import { stringOf, textOf, type Value } from "./values";
 
 // Every binding is looked at, and no list of targets is made of this many pieces.
 const mostPieces = 1000;
@@ -52,9 +52,10 @@ export class FileVariables {
   };
 
   readonly orderedAsStrings = (a: Value, b: Value, span: Span): void => {
-    const texts = [textOf(a), textOf(b)];
-    const numbers = texts.map((each) => asString(each) ?? "").filter(isRocmVersion);
-    const symbols = texts.filter((each) => meaningOf(each)?.is === "version");
+    const numbers = [a, b].map((each) => stringOf(each) ?? "").filter(isRocmVersion);
+    const symbols = [a, b].filter((each) =>
+      each.kind === "unknown" ? /rocm.?ver/i.test(each.name ?? "") : meaningOf(textOf(each))?.is === "version",
+    );
     const version = numbers.at(-1);
     if (!version || numbers.length + symbols.length < 2 || span.file !== this.file.path) return;
     this.recorder.unit.comparisons.push({ ...this.recorder.fact({ span }), flaw: "as-strings", version });

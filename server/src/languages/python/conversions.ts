@@ -3,6 +3,7 @@ import { join, nonEmpty } from "../../values/lists";
 import type { Span } from "../../values/span";
 import { asString, guardWhere, meaningOf, spanOf } from "../../values/strings";
 import { concat, either, literal, somePiece, symbol, unknown, type Text } from "../../values/text";
+import { joinedTargets } from "../joinedTargets";
 import { itemsOf } from "./collections";
 import type { Python } from "./python";
 import { isCertain, type Item, type Sequence, type Value } from "./values";
@@ -89,12 +90,10 @@ export function chosenTargets([first, ...rest]: Item[]): Text | undefined {
 
 /** What `separator.join` gives. */
 export function joined(python: Python, items: Item[], separator: Text, span?: Span): Text {
-  const between = asString(separator);
   const texts = items.map(({ guard, many, value }) => {
     const part = textOf(python, value, span);
     if (!many || meaningOf(part)?.is !== "targets") return { guard, value: part };
-    const all = between ? symbol({ is: "targets", separator: between }, spanOf(separator) ?? span) : unknown(span);
-    return { guard, value: all };
+    return { guard, value: joinedTargets(separator, spanOf(separator) ?? span) };
   });
   return join(texts, separator);
 }
