@@ -1,6 +1,6 @@
 // Each test is a way to get a build that exits 0 and is for the wrong GPU or the wrong ROCm.
 import { execa } from "execa";
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { build, configure } from "../../client/src/build";
@@ -129,14 +129,22 @@ describeWith("wrong builds", toolchainNeeds, () => {
       `The build takes the library amdhip64 from ${other}/lib/libamdhip64.so`,
     ]);
 
-    writeFiles(folder, languageProject(`link_directories(${other}/lib)`, "include_directories(/no/rocm/include)"));
+    const view = temporaryFolder({ "include/other.h": "" });
+    symlinkSync("/usr/include/hip", join(view, "include/hip"));
+    const harmless = [
+      `link_directories(${other}/lib)`,
+      `include_directories(/no/rocm/include ${view}/include)`,
+      `add_compile_options(--rocm-path=${view})`,
+    ];
+    writeFiles(folder, languageProject(...harmless));
     expect(await run(configure, plan)).toMatchObject({ status: "succeeded", problems: [] });
   });
 
   it("reports the system's HIP headers where they hide those of the selected install", async () => {
     const root = temporaryFolder({ "include/hip/hip_version.h": "" });
     const configured = (args) => ({
-      ...{ inputs: [], links: [] },
+      inputs: [],
+      links: [],
       gpuCompiles: [{ args, implicitIncludes: ["/usr/include", join(root, "include")] }],
     });
     const plan = { ...(await planFor(temporaryFolder(scriptProject()))), install: { ...debian, root } };

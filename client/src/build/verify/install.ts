@@ -6,7 +6,7 @@ import type { Problem } from "../problems";
 import { installName } from "../request";
 import { readCache } from "./cache";
 import type { Configured, GpuCompile } from "./fileApi";
-import { hipHeaders, namedInstalls, withLibrariesFound } from "./searchPaths";
+import { HIP_MARK, hipHeaders, namedInstalls, withLibrariesFound } from "./searchPaths";
 
 /** Something of ROCm that a build uses, and where it was found. */
 interface Use {
@@ -46,10 +46,15 @@ function libraryUse({ rocmPackages }: BuildPlan, path: string): Use[] {
   return name && (name === "amdhip64" || rocmPackages.includes(name)) ? [{ kind: "library", name, path }] : [];
 }
 
-function compileUses({ compiler, args, implicitIncludes }: GpuCompile): Use[] {
-  const uses = namedInstalls(args).map(({ option, path }): Use => ({ kind: "option", name: option, path }));
+function compileUses({ install }: BuildPlan, { compiler, args, implicitIncludes }: GpuCompile): Use[] {
+  // A Spack view, or /opt/rocm above a core-X.Y, is a directory of its own whose files are links.
+  const isOwn = (headers: string) =>
+    realPath(join(headers, HIP_MARK)) === realPath(join(install.root, "include", HIP_MARK));
+  const uses = namedInstalls(args)
+    .filter(({ path }) => !isOwn(join(path, "include")))
+    .map(({ option, path }): Use => ({ kind: "option", name: option, path }));
   const headers = hipHeaders(args, implicitIncludes);
-  if (headers) uses.push({ kind: "headers", name: "HIP", path: headers });
+  if (headers && !isOwn(headers)) uses.push({ kind: "headers", name: "HIP", path: headers });
   if (compiler) uses.push(compilerUse(compiler));
   return uses;
 }
@@ -60,7 +65,7 @@ function fileApiUses(plan: BuildPlan, { inputs, gpuCompiles, links }: Configured
     ...inputs
       .filter((path) => standIn === plan.install.root || !isInside(standIn, path))
       .flatMap((path) => packageUse(plan, /^(.+)(-config|Config)\.cmake$/.exec(basename(path))?.[1], dirname(path))),
-    ...gpuCompiles.flatMap(compileUses),
+    ...gpuCompiles.flatMap((compile) => compileUses(plan, compile)),
     ...links.flatMap(withLibrariesFound).flatMap((arg) => libraryUse(plan, arg)),
   ];
 }

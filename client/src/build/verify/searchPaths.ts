@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 /** Only an installed HIP has this header, so a project's own stand-in for HIP is not taken for one. */
-const HIP_MARK = "hip/hip_version.h";
+export const HIP_MARK = "hip/hip_version.h";
 
 /** The values of an option, whether joined to it or the next argument. */
 function valuesOf(option: string, args: string[]): string[] {
