@@ -50,7 +50,12 @@ async function capture({ page }, name) {
   const { height: y } = await page.locator(".part.titlebar").boundingBox();
   const isPicking = await page.locator(".quick-input-widget").isVisible();
   const clip = isPicking ? undefined : { x: 0, y, width: size.width, height: size.height - y };
-  await page.screenshot({ path: `docs/images/${name}.png`, clip, animations: "disabled" });
+  await page.screenshot({
+    path: `docs/images/${name}.png`,
+    clip,
+    animations: "disabled",
+    style: ".terminal-resize-overlay { display: none !important; }",
+  });
 }
 
 describeWith("screenshots", { ...editorNeeds, ...toolchainNeeds }, () => {

@@ -52,6 +52,7 @@ describeWith("the Testing view", { ...editorNeeds, ...toolchainNeeds, ...without
           containing("Passed: host.sum"),
           expect.stringMatching(/^Failed: host\.crash.*segmentation fault/),
           containing("Errored: unbuilt"),
+          expect.stringMatching(/^Skipped: gpu\s*4 did not run/),
           expect.stringMatching(/^Skipped: gpu\.unchecked.*No GPU/),
         ]),
       );

@@ -21,7 +21,7 @@ import type { Server } from "../server";
 import { readSetting } from "../settings";
 import { Discovery, type Cancellation, type Stopped } from "./discovery";
 import { runFolder, type RunContext } from "./folderRun";
-import { leavesOf, requestedIn, TestTree, withoutIcons } from "./tree";
+import { asDescription, leavesOf, requestedIn, TestTree } from "./tree";
 
 export interface Services {
   server: Server;
@@ -137,7 +137,7 @@ export class Explorer {
     for (const item of leavesOf(root).filter(wants)) run.skipped(item);
     const text = cancellation.signal.aborted ? "Cancelled." : `No tests ran. ${stopped}`;
     if (!cancellation.signal.aborted) run.errored(root, new TestMessage(text));
-    root.description = withoutIcons(text);
+    root.description = asDescription(text);
     run.appendOutput(`${text}\n`.replaceAll("\n", "\r\n"));
   }
 
@@ -145,7 +145,7 @@ export class Explorer {
     const { outcome: kind, text } = summarize(outcome.results.map(({ verdict }) => verdict));
     const summary = cancellation.signal.aborted ? `Cancelled. ${text}` : text;
     const message = [outcome.problem, summary].filter(Boolean).join("\n");
-    this.tree.root(folder).description = summary;
+    this.tree.root(folder).description = asDescription(summary);
     run.appendOutput(`\n${message}\n`.replaceAll("\n", "\r\n"));
     if (cancellation.signal.aborted) return;
     notify(levels[kind], inFolder(folder, message), ["Show Output", "testing.showMostRecentOutput"]);

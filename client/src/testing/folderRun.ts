@@ -89,7 +89,7 @@ export async function runFolder(folder: WorkspaceFolder, context: RunContext): P
     });
   } finally {
     waiting?.close();
-    reporter.flush();
+    reporter.finish();
   }
 }
 

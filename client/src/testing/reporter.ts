@@ -2,11 +2,14 @@ import { Location, Position, TestMessage, Uri, type TestItem, type TestRun } fro
 import type { Test } from "../ctest/listing";
 import type { Result, ResultListener } from "../ctest/results";
 import { exitedWithFailure } from "../ctest/verdict";
-import { withoutIcons } from "./tree";
+import { asDescription } from "./tree";
 
 const colours = { passed: 32, failed: 31, errored: 31, skipped: 33 };
 
 const at = (file: string, line: number) => new Location(Uri.file(file), new Position(line - 1, 0));
+
+/** The tests whose latest result is "skipped". */
+const skipped = new WeakSet<TestItem>();
 
 /** Passes one folder's output and results on to the Testing view. */
 export class Reporter implements ResultListener {
@@ -52,13 +55,25 @@ export class Reporter implements ResultListener {
 
     // The reason stands beside the name, since a skipped result cannot carry a message.
     const plain = verdict.state === "passed" || verdict.reason === exitedWithFailure;
-    item.description = plain ? "" : withoutIcons(verdict.reason.replace(/\.?(\n.*)?$/s, ""));
+    item.description = plain ? "" : asDescription(verdict.reason);
+    if (verdict.state === "skipped") skipped.add(item);
+    else skipped.delete(item);
     if (verdict.state === "passed") this.run.passed(item, milliseconds);
     else if (verdict.state === "skipped") this.run.skipped(item);
     else this.run[verdict.state](item, messages(result, verdict.reason), milliseconds);
   }
 
-  flush(): void {
+  finish(): void {
+    this.flush();
+    // VS Code ticks a suite in which some tests passed and the rest were skipped, and the suite may be folded.
+    for (const suite of new Set([...this.items.values()].map(({ parent }) => parent))) {
+      if (!suite?.parent) continue;
+      const count = [...suite.children].filter(([, test]) => skipped.has(test)).length;
+      suite.description = count > 0 ? `${count} did not run` : "";
+    }
+  }
+
+  private flush(): void {
     for (const { item, text } of this.pending.splice(0)) this.run.appendOutput(text, undefined, item);
   }
 }

@@ -18,6 +18,9 @@ const storageKey = (folder: WorkspaceFolder) => `tests ${folder.uri}`;
 /** VS Code would draw `$(name)` as an icon. */
 export const withoutIcons = (text: string) => text.replaceAll("$(", "\\$(");
 
+/** A message as it stands beside an item: its first line, with no full stop, since VS Code adds ": 10ms". */
+export const asDescription = (message: string) => withoutIcons(message.replace(/\.?(\n.*)?$/s, ""));
+
 /**
  * The items of the Testing view: folders, then suites, then tests. Listing tests runs the project's code, so a new
  * window shows the tests that were last listed, from our own storage.
