@@ -22,6 +22,8 @@ export interface Unit {
   /** The versions of the package itself, which guards test as the subject PACKAGE. */
   versions: OwnVersion[];
   releases: Release[];
+  /** Set where its source is a release older than any in the catalog, so that no selected ROCm applies to it. */
+  predatesCatalog?: boolean;
   claims: Claim[];
   comparisons: VersionComparison[];
   dependencies: Dependency[];

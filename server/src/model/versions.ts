@@ -1,6 +1,6 @@
 import { componentsOfPackage, followsRocmVersion } from "../catalog/components";
-import { findSeries, isNewerThanCatalog, newestSeries } from "../catalog/releases";
-import { isVersion, majorOf, nextAfter, type Version } from "../catalog/version";
+import { findSeries, isNewerThanCatalog, newestSeries, series } from "../catalog/releases";
+import { compareVersions, isVersion, majorOf, nextAfter, type Version } from "../catalog/version";
 import { atLeast, justAbove, ROCM, type Comparison } from "../values/conditions";
 import { and, anyOf, forgetting, not, testsOf, type Guard } from "../values/guard";
 import { asString, outline, slice, spanOf } from "../values/strings";
@@ -33,9 +33,12 @@ export function recordRelease(recorder: Recorder, value: Text, evidence: Release
 /** The URL or the tag of a recipe's own source, which may name a release. */
 export function recordSource(recorder: Recorder, source: Text, place: Place): void {
   for (const { guard, value } of alternatives(source)) {
-    const tag = /(?<=(?:^|[/=])(?:rocm|therock)-)\d+\.\d+(\.\d+)?(?=$|\.[a-z]|[/#])/.exec(outline(value));
-    if (tag)
-      recordRelease(recorder, slice(value, tag.index, tag.index + tag[0].length), "source", within(place, guard));
+    const tag = /(?<=(?:^|[/=])(?:rocm?|therock)-)\d+\.\d+(\.\d+)?(?=$|\.[a-z]|[/#])/.exec(outline(value));
+    if (!tag) continue;
+    const here = within(place, guard);
+    recordRelease(recorder, slice(value, tag.index, tag.index + tag[0].length), "source", here);
+    const isOlder = series.every(({ version }) => compareVersions(tag[0], version) < 0);
+    if (isOlder && recorder.fact(here).guard === true) recorder.unit.predatesCatalog = true;
   }
 }
 

@@ -10,7 +10,7 @@ const flags = (words, inputs) => kiln(`cmakeFlags = [ ${words} ];`, inputs);
 // prettier-ignore
 describe("a derivation", () => twins("default.nix", file, [
   ["a joined list", "unknown-gfx-arch", flags(`(lib.cmakeFeature "GPU_TARGETS" (builtins.concatStringsSep ";" [ "gfx90a" "«gfx924¦gfx942»" ]))`)],
-  ["a list behind assertMsg and toList", "unknown-gfx-arch", flags(`"-DGPU_TARGETS=#{lib.concatStringsSep ";" (lib.toList "«gfx924¦gfx942»")}"`)],
+  ["a list made by toList", "unknown-gfx-arch", flags(`"-DGPU_TARGETS=#{lib.concatStringsSep ";" (lib.toList "«gfx924¦gfx942»")}"`)],
   ["an override", "unknown-gfx-arch", `pkgs.llama-cpp.override { rocmGpuTargets = [ "«gfx1130¦gfx1030»" ]; }`],
   ["an overridden scope", "unknown-gfx-arch", `rocmPackages.overrideScope (final: prev: { clr = prev.clr.override { localGpuTargets = [ "«gfx1130¦gfx1030»" ]; }; })`],
   ["a wrapper's variable", "unknown-gfx-arch", kiln(`preBuild = "export HCC_AMDGPU_TARGET=«gfx924¦gfx942»";`)],
@@ -23,6 +23,7 @@ describe("a derivation", () => twins("default.nix", file, [
   ["a detecting program", "gpu-targets-detected", kiln(`preConfigure = ''cmakeFlagsArray+=("-DGPU_TARGETS=«$(#{rocmPackages.rocminfo}/bin/rocm_agent_enumerator)¦gfx90a»")'';`)],
   ["two package sets", "rocm-major-mismatch", kiln("", "rocmPackages_6.clr rocmPackages_«5¦6».rocblas")],
   ["an assertion", "rocm-major-mismatch", `assert lib.versionOlder rocmPackages.clr.version "«6¦7».0";\n${kiln("")}`, "6.4.3"],
+  ["an assertion with a message", "rocm-major-mismatch", `assert lib.assertMsg (lib.versionAtLeast rocmPackages.clr.version "«7¦6».0") "too old";\n${kiln("")}`, "6.4.3"],
   ["strings compared", "fragile-version-comparison", kiln(`cmakeFlags = lib.optional («rocmPackages.clr.version >= "6.0"¦lib.versionAtLeast rocmPackages.clr.version "6.0"») "-DGRAPHS=ON";`)],
   ["the runtime linked", "missing-hsa-runtime", kiln(`NIX_LDFLAGS = "-lhsa-runtime64";«¦»`, "rocm-cmake «¦rocm-runtime»")],
   ["a library linked", "missing-rocm-dependency", kiln(`makeFlags = [ "LIBS=-l«rocfft¦rocblas»" ];`, "clr rocblas")],
@@ -40,5 +41,6 @@ describe("a sound derivation", () => sound("default.nix", file, [
   ["an assertion about an option that is off", `{ old ? false }: assert old -> lib.versionOlder rocmPackages.clr.version "6.0";\n${kiln("")}`, "6.4.3"],
   ["a package set for each option", `{ old ? false }: stdenv.mkDerivation { pname = "kiln"; buildInputs = with (if old then rocmPackages_5 else rocmPackages_6); [ clr rocblas ]; }`],
   ["a flag for each target", kiln(`env.HIPFLAGS = "--offload-arch=" + lib.concatStringsSep " --offload-arch=" rocmPackages.clr.gpuTargets;`)],
+  ["a release older than the catalog", kiln(`src = pkgs.fetchFromGitHub { rev = "roc-3.1.0"; };`, "rocm-thunk"), "6.4.3"],
   ["targets being taken out", kiln(`postPatch = ''substituteInPlace Makefile --replace-fail "--offload-arch=gfx999" ""'';`)],
 ]));

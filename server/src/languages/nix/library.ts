@@ -227,11 +227,13 @@ export function standardLibrary(nix: Nix): Map<string, Value> {
       const self = new Attributes(new Map(), true);
       return self.become(call(make, self));
     },
-    assertMsg: (condition, _message) => condition,
     trace: (_, value) => value,
     warn: (_, value) => value,
   };
-  return new Map(Object.entries(functions).map(([name, run]) => [name, curried(run.length, (args) => run(...args))]));
+  const library = Object.entries(functions).map(
+    ([name, run]) => [name, curried(run.length, (args) => run(...args))] as const,
+  );
+  return new Map([...library, ["assertMsg", curried(2, ([condition = unknown()]) => condition)]]);
 }
 
 function quoted(word: Text): Text {

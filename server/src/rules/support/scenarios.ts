@@ -32,6 +32,7 @@ export function scenariosOf(unit: Unit, selection: Selection): Scenario[] {
     assumptions: [rocm ? versionStartsWith(ROCM, rocm) : true, guard, inUse],
   });
 
+  const selected = unit.predatesCatalog && !selection.upgrade ? undefined : selection.rocm;
   // An older version of a package is not expected to suit the ROCm that the user chose.
   return builds.flatMap((build, age) => {
     const scenarios: Scenario[] = [];
@@ -43,7 +44,7 @@ export function scenariosOf(unit: Unit, selection: Selection): Scenario[] {
       if (!selection.upgrade) scenarios.push(scenario(guard, release.version, { declaration: release }));
       else if (age === 0) scenarios.push(scenario(guard, selection.rocm, { replaced: release }));
     }
-    if (and(undeclared, inUse) !== false) scenarios.push(scenario(undeclared, age === 0 ? selection.rocm : undefined));
+    if (and(undeclared, inUse) !== false) scenarios.push(scenario(undeclared, age === 0 ? selected : undefined));
     return scenarios;
   });
 }
