@@ -70,7 +70,9 @@ export function recordPossibleGpus(
   place: Place,
   splitBy?: Splitter,
 ): void {
-  if (!mentionsTargets(value) && !(value.length === 1 && resemblesTarget(outline(value)))) return;
+  // In capitals it is meant for the name of an option, as in Kokkos_ARCH_AMD_GFX90A.
+  const isSlip = value.length === 1 && resemblesTarget(outline(value)) && !outline(value).startsWith("GFX");
+  if (!mentionsTargets(value) && !isSlip) return;
   const fact = recorder.fact(place);
   const entries = entriesOf(value, fact, decoration);
   const real = entries.filter(({ id }) => isRealTarget(id)).length;
