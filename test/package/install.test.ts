@@ -65,7 +65,8 @@ describeWith(
   () => {
     it("from npm pack", async () => {
       const cwd = readyToPack();
-      await execa("npm", ["pack"], { cwd });
+      // pre-commit relies on there being no other output.
+      expect((await execa("npm", ["pack"], { cwd })).stdout).toBe(`${archive}.tgz`);
       await expectBothBinsRun(join(cwd, `${archive}.tgz`));
     });
 
