@@ -23,9 +23,9 @@ export function mentionsTargets(value: Text): boolean {
   );
 }
 
-/** A processor's name, or one with a slip in its letters or a digit too many. */
+/** A processor's name, or one with a slip in its letters or a digit too many. In capitals it is the name of a macro or an option. */
 export function resemblesTarget(word: string): boolean {
-  return /^(gfx\d[\do]{1,4}[\da-z]|(gxf|fgx|gf|gx|fx)(9\d|1[0-2]\d)[\da-f])(:|$)/i.test(word);
+  return /^(gfx\d[\do]{1,4}[\da-z]|(gxf|fgx|gf|gx|fx)(9\d|1[0-2]\d)[\da-f])(:|$)/.test(word);
 }
 
 function entriesOf(value: Text, { span, guard }: Required<Place>, prefix?: RegExp): GpuEntry[] {
@@ -76,7 +76,7 @@ export function recordPossibleGpus(
   const fact = recorder.fact(place);
   const entries = entriesOf(value, fact, decoration);
   const real = entries.filter(({ id }) => isRealTarget(id)).length;
-  const allNames = entries.every(({ id }) => resemblesTarget(id));
+  const allNames = entries.every(({ id }) => resemblesTarget(id.toLowerCase()));
   if ((real > 0 && real * 2 >= entries.length) || (allNames && targetVariableName.test(name))) {
     recorder.unit.gpuLists.push({ ...fact, role: "listed", consumer: name, splitBy, value, entries });
   }

@@ -152,3 +152,14 @@ it("knows the HIP language where a cache variable's default names it", async () 
   const unit = await unitOf('set(RUNTIME HIP CACHE STRING "")\nenable_language(${RUNTIME})');
   expect(describeUnit(unit).hipLanguage).toBe(true);
 });
+
+it.each([
+  [
+    "unsets what it cannot pop",
+    'set(l "")\nset(x 1)\nlist(POP_FRONT l x)\nif(NOT DEFINED x)\nset(r yes)\nendif()',
+    ["yes"],
+  ],
+  ["reads a negative version as a huge one", "if(-1 VERSION_GREATER 7)\nset(r yes)\nendif()", ["yes"]],
+  ["does not know half of a character", 'string(REGEX MATCH "a." r "aé")', [undefined]],
+  ["keeps a doubly escaped semicolon in its item", 'set(l "a\\\\;b")\nlist(LENGTH l r)', ["1"]],
+])("%s", async (_, text, forms) => expect(await formsOf("r", text)).toEqual(forms));

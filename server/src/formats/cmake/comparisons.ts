@@ -6,7 +6,7 @@ import { empty, identical, isPlain, mapForms, unknown, type Plain, type Text } f
 import type { Evaluation } from "./evaluation";
 import { bounded } from "./guards";
 import { exactForm, holdsSemicolon, itemsOf } from "./lists";
-import { patternOf, type Pattern } from "./patterns";
+import { mayCutCharacter, type Pattern, patternOf } from "./patterns";
 import { derivedFrom, equalsString, isFoundIndex, isSymbolTrue, question } from "./symbols";
 import { computed, dependsOnVersion, releasesWhere } from "./versions";
 
@@ -49,9 +49,11 @@ const orders = {
   "": (a: string, b: string) => parseFloat(a) - parseFloat(b),
   VERSION_: (a: string, b: string) => {
     for (const rest = [a, b]; rest.some((text) => /^\d/.test(text));) {
-      const [left = 0, right = 0] = rest.map((text) => Number(/^\d*/.exec(text)?.[0]));
+      // C's strtoul reads each part, for which a negative number is a huge one.
+      const parts = rest.map((text) => Number(/^\s*[-+]?\d+/.exec(text)?.[0] ?? 0));
+      const [left = 0, right = 0] = parts.map((part) => (part < 0 ? Number.MAX_SAFE_INTEGER + part : part));
       if (left !== right) return left - right;
-      rest.forEach((text, index) => (rest[index] = text.replace(/^\d*\.?/, "")));
+      rest.forEach((text, index) => (rest[index] = text.replace(/^(\s*[-+]?\d+)?\.?/, "")));
     }
     return 0;
   },
@@ -136,7 +138,8 @@ export function captured(text: Text, pattern: Pattern | undefined, group: number
   const rangeIn = (string: string): [number, number] => pattern.find(string)?.[group] ?? [0, 0];
   return mapForms(text, (form: Plain) => {
     const known = asString(form);
-    if (known !== undefined) return slice(form, ...rangeIn(known));
+    if (known !== undefined)
+      return mayCutCharacter(known.slice(...rangeIn(known))) ? unknown() : slice(form, ...rangeIn(known));
     return (
       (dependsOnVersion(form) && computed(form, (string) => string.slice(...rangeIn(string)))) || derivedFrom(form)
     );

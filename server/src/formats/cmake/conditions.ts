@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { opaque, setting } from "../../values/conditions";
 import { and, assuming, not, or, type Guard } from "../../values/guard";
+import { nonEmpty } from "../../values/lists";
 import type { Span } from "../../values/span";
 import { asString, guardWhere, outline } from "../../values/strings";
 import { either, mapForms, type Plain, type Text } from "../../values/text";
@@ -175,7 +176,10 @@ class Condition {
     const list = asString(second.value);
     if (name !== "IN_LIST" || list === undefined) return evaluation.flow.undecidable();
     recordCompared(left, name, span, evaluation);
-    return isAmong(left, elementsOf(readAt(list, second.span, evaluation)));
+    const items = readAt(list, second.span, evaluation);
+    // An empty list holds the empty string if it is defined, and if this version of CMake sees it so.
+    const areEmpty = and(not(nonEmpty(left)), not(nonEmpty(items)));
+    return or(isAmong(left, elementsOf(items)), areEmpty !== false && and(areEmpty, evaluation.flow.undecidable()));
   }
 }
 

@@ -58,6 +58,11 @@ export function patternOf(source: string | undefined): Pattern | undefined {
   return compiled.get(source);
 }
 
+/** CMake matches bytes, so it may take only a part of a character that has several. */
+export function mayCutCharacter(matched: string): boolean {
+  return Buffer.byteLength(matched.slice(0, 1) + matched.slice(-1)) > 2;
+}
+
 /** Every match in turn. Undefined where CMake rejects an empty one, or where its versions disagree. */
 export function findAll(pattern: Pattern, text: string): Match[] | undefined {
   const matches: Match[] = [];
@@ -66,6 +71,7 @@ export function findAll(pattern: Pattern, text: string): Match[] | undefined {
     const [start, end] = match?.[0] ?? [];
     if (!match || end === undefined) return matches;
     if (start === end || (pattern.anchored && offset > 0 && start === 0) || matches.length > 2000) return undefined;
+    if (mayCutCharacter(text.slice(offset + (start ?? 0), offset + end))) return undefined;
     matches.push(match.map((range) => range && [range[0] + offset, range[1] + offset]));
     offset += end;
   }

@@ -1,8 +1,8 @@
 import { always, and, not, type Guarded } from "../../../values/guard";
-import { type List } from "../../../values/lists";
+import { type List, nonEmpty } from "../../../values/lists";
 import { asString, replace, trim } from "../../../values/strings";
 import { concat, either, empty, isPlain, literal, mapForms, unknown, type Text } from "../../../values/text";
-import { assign, assignUnknown, forEachName, setVariable, startingValue } from "../assign";
+import { assign, assignUnknown, forEachName, type Name, setVariable, startingValue } from "../assign";
 import { take, withOperations, type Arg, type Commands, type Handler } from "../call";
 import { isAmong, matches } from "../comparisons";
 import type { Evaluation } from "../evaluation";
@@ -91,24 +91,27 @@ const popping =
   (fromBack: boolean): Handler =>
   ({ args, span }, evaluation) => {
     const [[source], targets] = take(args, 1);
+    const pop = (name: Name, list: Text, target?: Arg) => {
+      assign(
+        target,
+        byPosition(list, [], (items) => (fromBack ? items.slice(-1) : items.slice(0, 1))),
+        span,
+        evaluation,
+      );
+      setVariable(
+        name,
+        byPosition(list, [], (items) => (fromBack ? items.slice(0, -1) : items.slice(1))),
+        span,
+        evaluation,
+      );
+    };
     forEachName(source, evaluation, (name) => {
       for (const target of targets.length > 0 ? targets : [undefined]) {
         const list = evaluation.read(name.name);
-        if (list.length === 0)
-          return targets
-            .slice(targets.findIndex((each) => each === target))
-            .forEach((each) => assign(each, empty, span, evaluation));
-        assign(
-          target,
-          byPosition(list, [], (items) => (fromBack ? items.slice(-1) : items.slice(0, 1))),
-          span,
-          evaluation,
-        );
-        setVariable(
-          name,
-          byPosition(list, [], (items) => (fromBack ? items.slice(0, -1) : items.slice(1))),
-          span,
-          evaluation,
+        evaluation.flow.branch(
+          nonEmpty(list),
+          () => pop(name, list, target),
+          () => forEachName(target, evaluation, (result) => setVariable(result, undefined, span, evaluation)),
         );
       }
     });
