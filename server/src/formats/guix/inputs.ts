@@ -1,6 +1,6 @@
-import { followsRocmVersion } from "../../catalog/components";
+import { componentsOfPackage, followsRocmVersion } from "../../catalog/components";
 import { filtered, itemsOf } from "../../languages/functional/lists";
-import { list, listOf, optionsOf, string, stringOf, unknown } from "../../languages/functional/values";
+import { list, listOf, optionsOf, string, stringOf, text, unknown } from "../../languages/functional/values";
 import type { Item, Value } from "../../languages/functional/values";
 import { headOf, partsOf } from "../../languages/scheme/data";
 import type { Form } from "../../languages/scheme/interpreter";
@@ -50,6 +50,12 @@ function packageName(value: Value): string | undefined {
 export function outsideVersion(value: Value): Text | undefined {
   if (value.kind !== "unknown" || !followsRocmVersion("guix", packageName(value) ?? "")) return undefined;
   return symbol({ is: "version", of: "rocm" }, value.span);
+}
+
+/** A value as part of a path. The directory of a ROCm component is laid out as ROCm's root is. */
+export function inPath(value: Value): Value {
+  const isComponent = componentsOfPackage("guix", packageName(value) ?? "").length > 0;
+  return isComponent ? text(symbol({ is: "rocm-root" })) : value;
 }
 
 /** The release in a name such as `hipamd-6.2` or `hipamd@6.2.2`. */

@@ -8,6 +8,7 @@ import {
   text,
   textOf,
   unknown,
+  type Item,
   type Value,
 } from "../../languages/functional/values";
 import { keywordArguments, nameOf, partsOf } from "../../languages/scheme/data";
@@ -19,7 +20,7 @@ import type { Span } from "../../values/span";
 import { outline, spanOf } from "../../values/strings";
 import { concat, empty, literal, symbol, unknown as unknownText } from "../../values/text";
 import { modifyPhases, substituteKeywordArguments, withoutKeywords } from "./arguments";
-import { labelled, modifyInputs, outsideVersion } from "./inputs";
+import { inPath, labelled, modifyInputs, outsideVersion } from "./inputs";
 import { GuixRecord, inputFields, targetsProperty } from "./package";
 
 const none = unknown();
@@ -76,10 +77,21 @@ export function provideGuix(scheme: Scheme, made: (record: GuixRecord) => void):
     "with-imported-modules": bodyAfterFirst,
     "with-extensions": bodyAfterFirst,
   });
-  scheme.provideVariadic({ "file-append": (args) => text(joined(args, empty)) });
+  const appended = (args: readonly Item[]) =>
+    text(
+      joined(
+        args.map((each) => ({ ...each, value: inPath(each.value) })),
+        empty,
+      ),
+    );
+  scheme.provideVariadic({ "file-append": appended, "string-append": appended });
   scheme.provideProcedures({
     ...Object.fromEntries(packageFields.map((field) => [`package-${field}`, accessor(field)])),
     ...Object.fromEntries(architectures.map((name) => [`target-${name}?`, () => boolean(equals("system", name))])),
+    error: (_, site) => {
+      scheme.aborted(scheme.flow.guard, site);
+      return unknown(site);
+    },
     "origin-uri": accessor("uri"),
     "hidden-package": first,
     "package-with-extra-patches": first,

@@ -7,7 +7,7 @@ import { opaque } from "../../values/conditions";
 import { anyOf, implies, or, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { exactSpanOf } from "../../values/strings";
-import type { Text } from "../../values/text";
+import { symbol, type Text } from "../../values/text";
 import type { Input } from "./inputs";
 
 /** The `inputs` that a phase is given. */
@@ -17,6 +17,7 @@ export class BuildInputs extends Thing {}
 class Wanted extends Testable {
   constructor(
     private readonly present: Guard,
+    private readonly isComponent: boolean,
     private readonly use: () => void,
   ) {
     super();
@@ -28,7 +29,7 @@ class Wanted extends Testable {
 
   override toText(): Text {
     this.use();
-    return super.toText();
+    return this.isComponent ? symbol({ is: "rocm-root" }) : super.toText();
   }
 }
 
@@ -42,7 +43,7 @@ export function lookUp(inputs: Input[], key: Value | undefined, site: Span, reco
   const component = componentsOfPackage("guix", label)[0]?.id;
   const isOpen = inputs.some(({ isGuess }) => isGuess);
   const present = or(anyOf(found.map(({ guard }) => guard)), isOpen && opaque(`input ${label}`));
-  return new Wanted(present, () => {
+  return new Wanted(present, component !== undefined, () => {
     // Whatever carries the label answers for it, whichever package that is.
     if (!recorder || !component || found.length > 0) return;
     if (implies(recorder.fact({ span: site }).guard, present)) return;

@@ -9,6 +9,7 @@ import { isDefinition, Modules } from "../../languages/scheme/modules";
 import { syntaxOf } from "../../languages/scheme/syntax";
 import type { SourceFile } from "../../languages/source";
 import type { Recorder } from "../../model/recorder";
+import { recordAbort } from "../../model/versions";
 import { contains, type Span } from "../../values/span";
 import type { Reading } from "../format";
 import { Builds } from "./build";
@@ -26,6 +27,7 @@ export function readGuix(file: SourceFile, reading: Reading): void {
 
   const variables = new FileVariables(file, reading, "guix");
   scheme.orderedAsStrings = variables.orderedAsStrings;
+  scheme.aborted = (condition, span) => span.file === file.path && recordAbort(variables.recorder, condition, { span });
   scheme.observe = (event, name, value, span) => {
     variables.observe(event, name, value, span);
     if (event !== "read" || !isPackage(value)) return;

@@ -20,14 +20,14 @@ import { PACKAGE, type Comparison } from "../../values/conditions";
 import { not, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { exactSpanOf, meaningOf, outline } from "../../values/strings";
-import { concat, literal, unknown, type Plain, type Text } from "../../values/text";
+import { concat, literal, symbol, unknown, type Plain, type Text } from "../../values/text";
 import { recordTargets, satisfies, subjectOf } from "./conditions";
 import { executable } from "./programs";
 import type { Recipe } from "./recipe";
 import { TARGETS, variantIs, variantValue } from "./variants";
 import { chosenVersion } from "./versionObjects";
 
-/** A path whose attributes are the paths below it. Each package has a prefix of its own, so none is ROCm's root. */
+/** A path whose attributes are the paths below it. That of a ROCm component is laid out as ROCm's root is. */
 export function prefix(recipe: Recipe, path: Text): HostObject {
   const below = (name: Text) => prefix(recipe, concat(path, literal("/"), name));
   return {
@@ -54,7 +54,7 @@ export function specObject(recipe: Recipe, of?: string): HostObject {
         case "version":
           return chosenVersion(recipe, of === undefined ? PACKAGE : subjectOf(of), span);
         case "prefix":
-          return prefix(recipe, unknown(span));
+          return prefix(recipe, of && componentNamed(of) ? symbol({ is: "rocm-root" }, span) : unknown(span));
         case "variants":
           return of === undefined ? variantsObject(recipe) : undefined;
         case "hipcc":
@@ -68,6 +68,10 @@ export function specObject(recipe: Recipe, of?: string): HostObject {
   };
 }
 
+function componentNamed(name: string): string | undefined {
+  return componentsOfPackage("spack", name).find((each) => each.packages.spack?.[0] === name)?.id;
+}
+
 /** `spec["name"]`, which fails where the package is not in the graph. */
 export function lookUp(recipe: Recipe, key: Value, span: Span): Value {
   const { python, recorder } = recipe;
@@ -75,7 +79,7 @@ export function lookUp(recipe: Recipe, key: Value, span: Span): Value {
     const name = stringOf(text(form))?.replace(/:.*/s, "");
     if (name === undefined) return unknownValue();
     if (name === recorder.unit.name) return specObject(recipe);
-    const component = componentsOfPackage("spack", name).find((each) => each.packages.spack?.[0] === name)?.id;
+    const component = componentNamed(name);
     if (component && !recipe.tested.has(name) && python.trying === 0) {
       recordUse(recorder, { component, how: "lookup", name, nameSpan: exactSpanOf(form) }, { span });
     }
