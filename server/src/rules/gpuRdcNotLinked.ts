@@ -3,6 +3,7 @@ import { compatible } from "../values/guard";
 import { HOLE } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { isCompiledWith, linkedBy } from "./support/links";
+import { flagsOf } from "./support/lookups";
 
 const rdc = "-fgpu-rdc";
 
@@ -22,9 +23,10 @@ With this flag the device code is linked at the end, and only if the link comman
     corrected: project("\ntarget_link_options(cells PRIVATE -fgpu-rdc --hip-link)"),
   },
   *check(unit) {
+    const undoing = unit.flags.filter(({ word, guard }) => word === "-fno-gpu-rdc" && guard === true);
     const compiling = unit.flags
       .filter(({ word, phase }) => word === rdc && phase === "compile")
-      .filter((flag) => !isUndone(flag, unit));
+      .filter((flag) => !undoing.some(({ order, artifact }) => order > flag.order && artifact === flag.artifact));
     if (compiling.length === 0) return;
     if (unit.ecosystem !== "cmake") return yield* inCommands(unit, compiling);
     yield* inArtifacts(
@@ -38,19 +40,14 @@ With this flag the device code is linked at the end, and only if the link comman
   },
 };
 
-function isUndone({ order, artifact }: Flag, { flags }: Unit): boolean {
-  return flags.some(
-    (other) =>
-      other.word === "-fno-gpu-rdc" && other.order > order && other.artifact === artifact && other.guard === true,
-  );
-}
-
 function mayLinkWithIt(flag: Flag, compile: Flag): boolean {
   const mayBeIt = flag.word === rdc || (flag.word === HOLE && flag.phase === "link");
   return mayBeIt && flag.phase !== "compile" && compatible(flag.guard, compile.guard) !== false;
 }
 
 function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
+  // An archive made with --emit-static-lib has had its device code linked.
+  if (unit.flags.some(({ word }) => word === "--emit-static-lib")) return;
   for (const artifact of unit.artifacts.filter(({ kind }) => kind === "executable" || kind === "shared")) {
     const { artifacts, complete } = linkedBy(unit, artifact);
     // A shared library has linked its own device code.
@@ -61,15 +58,14 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
         ? scope !== "interface"
         : artifacts.some(({ name, kind }) => name === owner && (scope !== "private" || kind === "library")));
     const hasHipSource = artifact.sources.some(({ language }) => language === "HIP");
-    const compile = compiling.find(
+    const compile = flagsOf(artifacts, compiling).find(
       (flag) =>
         parts.some((part) => isCompiledWith(unit, part, flag)) &&
         (flag.artifact || hasHipSource || flag.language !== "HIP") &&
         compatible(flag.guard, artifact.guard),
     );
-    if (!compile || unit.flags.some((flag) => isLinkedWith(flag) && mayLinkWithIt(flag, compile))) continue;
-    // An archive made with --emit-static-lib has had its device code linked.
-    if (unit.flags.some(({ word }) => word === "--emit-static-lib")) continue;
+    if (!compile || flagsOf(artifacts, unit.flags).some((flag) => isLinkedWith(flag) && mayLinkWithIt(flag, compile)))
+      continue;
     yield {
       severity: complete && unit.unread.length === 0 ? "warning" : "information",
       span: compile.span,

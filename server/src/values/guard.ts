@@ -105,12 +105,17 @@ export function eitherGuard(condition: Guard, yes: Guard, no: Guard): Guard {
 export function assuming(guard: Guard, assumption: Guard): Guard {
   if (!isDecision(guard) || !isDecision(assumption)) return guard;
   const test = firstTest(guard, assumption) ?? guard.test;
-  const [yes, no] = [given(guard, test, true), given(guard, test, false)];
-  const [ifYes, ifNo] = [given(assumption, test, true), given(assumption, test, false)];
+  const yes = given(guard, test, true);
+  const no = given(guard, test, false);
+  const ifYes = given(assumption, test, true);
+  const ifNo = given(assumption, test, false);
   if (ifYes === false) return assuming(no, ifNo);
   if (ifNo === false) return assuming(yes, ifYes);
   if (yes === no) return assuming(yes, or(ifYes, ifNo));
-  return decision(test, assuming(yes, ifYes), assuming(no, ifNo));
+  const yesLeft = assuming(yes, ifYes);
+  const noLeft = assuming(no, ifNo);
+  const isSame = test === guard.test && yesLeft === guard.yes && noLeft === guard.no;
+  return isSame ? guard : decision(test, yesLeft, noLeft);
 }
 
 function canBeTrue(guard: Guard): boolean {

@@ -1,4 +1,4 @@
-import { and, assuming, not, or, type Guard, type Guarded } from "./guard";
+import { and, assuming, not, or, under, type Guard, type Guarded } from "./guard";
 import { LimitExceeded, limits } from "./limits";
 import type { Span } from "./span";
 
@@ -143,38 +143,54 @@ export function isPlain(text: Text): text is Plain {
 /** The text as it is where `guard` holds. */
 export function narrow(text: Text, guard: Guard): Text {
   if (guard === true || isPlain(text)) return text;
-  return text.flatMap((piece) => {
-    if (piece.kind !== "choice") return piece;
-    const options = piece.options.flatMap((option) => {
-      const left = assuming(option.guard, guard);
-      return left === false ? [] : { guard: left, value: narrow(option.value, guard) };
-    });
-    const unchanged = piece.options.every(
-      (option, index) => options[index]?.guard === option.guard && identical(options[index].value, option.value),
-    );
-    return unchanged ? piece : choice(options);
-  });
+  // Loops, because flatMap would take most of the time here.
+  const pieces: Piece[] = [];
+  for (const piece of text) {
+    if (piece.kind !== "choice") pieces.push(piece);
+    else for (const each of narrowChoice(piece, guard)) pieces.push(each);
+  }
+  return identical(pieces, text) ? text : pieces;
+}
+
+function narrowChoice(piece: Choice, guard: Guard): Text {
+  const options: Guarded<Text>[] = [];
+  let isSame = true;
+  for (const option of piece.options) {
+    const left = assuming(option.guard, guard);
+    const value = left === false ? empty : narrow(option.value, guard);
+    isSame &&= left === option.guard && value === option.value;
+    options.push({ guard: left, value });
+  }
+  return isSame ? [piece] : choice(options);
+}
+
+const knownForms = new WeakMap<Choice, Guarded<Plain>[]>();
+
+function formsOf(piece: Choice): Guarded<Plain>[] {
+  let forms = knownForms.get(piece);
+  forms ??= piece.options.flatMap((option) => under(option.guard, alternatives(option.value)));
+  knownForms.set(piece, forms);
+  return forms;
 }
 
 /** Every form that the text can take; past the limit, one unknown. */
 export function alternatives(text: Text): Guarded<Plain>[] {
   if (isPlain(text)) return [{ guard: true, value: text }];
-  let forms: { guard: Guard; value: Plain[number][] }[] = [{ guard: true, value: [] }];
+  let forms: Guarded<Plain[number][]>[] = [{ guard: true, value: [] }];
   for (const piece of text) {
     if (piece.kind !== "choice") {
       for (const form of forms) form.value.push(piece);
       continue;
     }
-    const endings = piece.options.flatMap((option) =>
-      alternatives(option.value).map(({ guard, value }) => ({ guard: and(option.guard, guard), value })),
-    );
-    forms = forms.flatMap((form) =>
-      endings.flatMap((ending) => {
+    const longer: typeof forms = [];
+    for (const form of forms) {
+      for (const ending of formsOf(piece)) {
         const guard = and(form.guard, ending.guard);
-        return guard === false ? [] : { guard, value: [...form.value, ...ending.value] };
-      }),
-    );
-    if (forms.length > limits.alternatives) return [{ guard: true, value: widened() }];
+        if (guard !== false) longer.push({ guard, value: form.value.concat(ending.value) });
+      }
+      if (longer.length > limits.alternatives) return [{ guard: true, value: widened() }];
+    }
+    forms = longer;
   }
   return forms;
 }

@@ -2,6 +2,7 @@ import { componentOfLibrary, componentOfTarget } from "../../catalog/components"
 import type { Artifact, Flag, Link, Unit } from "../../model/model";
 import { and, type Guard } from "../../values/guard";
 import { HOLE } from "../../values/strings";
+import { artifactsNamed, flagsOf } from "./lookups";
 
 export interface Linked {
   /** The artifact and those of the unit that it links, directly or not. */
@@ -15,8 +16,17 @@ export interface Linked {
 const bringsNothing =
   /^(Threads::Threads|OpenMP::.*|GTest::.*|(-l)?(m|dl|rt|pthread|numa|stdc\+\+(fs)?|gtest.*)|-[^l].*)$/;
 
+const [allLinks, usageLinks] = [new WeakMap<Artifact, Linked>(), new WeakMap<Artifact, Linked>()];
+
 /** With `usageOnly`, follows just the links that hand their compile options on. */
 export function linkedBy(unit: Unit, start: Artifact, usageOnly = false): Linked {
+  const known = usageOnly ? usageLinks : allLinks;
+  const linked = known.get(start) ?? follow(unit, start, usageOnly);
+  known.set(start, linked);
+  return linked;
+}
+
+function follow(unit: Unit, start: Artifact, usageOnly: boolean): Linked {
   const linked: Linked = { artifacts: [], outside: [], complete: true };
   const queue: { artifact: Artifact; guard: Guard }[] = [{ artifact: start, guard: start.guard }];
   for (const { artifact, guard: outer } of queue) {
@@ -27,7 +37,7 @@ export function linkedBy(unit: Unit, start: Artifact, usageOnly = false): Linked
       const { name } = link;
       const guard = and(outer, link.guard);
       if (guard === false || (usageOnly && link.scope === (artifact === start ? "interface" : "private"))) continue;
-      const inside = unit.artifacts.filter((each) => each.name === name);
+      const inside = name ? artifactsNamed(unit, name) : [];
       queue.push(...inside.map((each) => ({ artifact: each, guard })));
       if (inside.length > 0) continue;
       if (name) linked.outside.push({ ...link, name, guard });
@@ -52,11 +62,10 @@ export function isCompiledWith(unit: Unit, artifact: Artifact, { artifact: owner
 /** Whether an artifact may get a library that has `word` in its name. */
 export function mayLink(unit: Unit, artifact: Artifact, word: string): boolean {
   const { artifacts, outside, complete } = linkedBy(unit, artifact);
-  const applies = (owner?: string) => owner === undefined || artifacts.some(({ name }) => name === owner);
   const mayBeIt = (name: string) => name.toLowerCase().includes(word) || name.includes(HOLE);
   return (
     !complete ||
     outside.some(({ name }) => mayBeIt(name)) ||
-    unit.flags.some((flag) => flag.phase !== "compile" && applies(flag.artifact) && mayBeIt(flag.word))
+    flagsOf(artifacts, unit.flags).some((flag) => flag.phase !== "compile" && mayBeIt(flag.word))
   );
 }

@@ -1,6 +1,7 @@
 import { broughtAlong, componentsOfPackage, findComponent } from "../../catalog/components";
 import type { Dependency, Unit, Unread, Use } from "../../model/model";
 import { compatible, type Guard } from "../../values/guard";
+import { artifactsNamed } from "./lookups";
 
 /** Where a unit gets a component from. What is provided on any branch that may be taken counts as provided. */
 export type Provision =
@@ -42,11 +43,12 @@ export function isLacking(provision: Provision): provision is Extract<Provision,
 }
 
 /** Whether the unit is the component that it uses, or makes a target of that name. */
-export function definesItself({ ecosystem, name, artifacts }: Unit, use: Use): boolean {
+export function definesItself(unit: Unit, use: Use): boolean {
+  const { ecosystem, name } = unit;
   if (ecosystem !== "cmake") return componentsOfPackage(ecosystem, name).some(({ id }) => id === use.component);
   const owner = use.component && findComponent(use.component);
   const isOwner = owner && [owner.cmakePackage, owner.library].includes(name.toLowerCase());
-  return isOwner || artifacts.some((artifact) => artifact.name === use.name.replace(/^-l/, ""));
+  return isOwner || artifactsNamed(unit, use.name.replace(/^-l/, "")).length > 0;
 }
 
 /** Whether finding the package under its own name sets the variable. HIP_INCLUDE_DIRS may be a user's to set. */
