@@ -70,6 +70,7 @@ const component = record(
     findDependencies: componentIds,
     mayFind: componentIds,
     mayBring: componentIds,
+    splitsTargetsAtBlanks: z.literal(true),
     packageDependencies: z.partialRecord(ecosystem, componentIds),
   },
 );

@@ -43,6 +43,12 @@ it("says nothing of a large file without ROCm", async () => {
   expect(await brief({ "a.cmake": huge.slice(typo.length) })).toEqual([]);
 });
 
+it("says nothing of a large file whose hashes spell a word of ROCm", async () => {
+  const hashes = `# "${"0gfx6hsa7".padEnd(52, "a")}" "sha256-Zm9v+hip/gfx9="\n`;
+  const files = { "CMakeLists.txt": `${typo}include(big.cmake)`, "big.cmake": hashes + huge.slice(typo.length) };
+  expect((await findingsOf(files)).map(({ code }) => code)).toEqual(["unknown-gfx-arch"]);
+});
+
 describe("a fault is reported, and costs no other findings,", () => {
   const spec = withMistakes(recipeOf("RPM"));
   const failing = (owner, method) =>

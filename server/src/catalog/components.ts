@@ -36,6 +36,8 @@ export interface Component {
   mayFind?: string[];
   /** What it is built on in some release or packaging, and so may bring along. */
   mayBring?: string[];
+  /** Whether its own build also takes GPU_TARGETS with blanks between the targets. */
+  splitsTargetsAtBlanks?: true;
   /** The package to build against comes first. */
   packages: Partial<Record<Ecosystem, string[]>>;
   /** What that package always makes available to a build. */

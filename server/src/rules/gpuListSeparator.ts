@@ -1,3 +1,4 @@
+import { componentsOfPackage } from "../catalog/components";
 import { isRealTarget } from "../model/gpuLists";
 import type { GpuList, Unit } from "../model/model";
 import { split } from "../values/lists";
@@ -22,8 +23,7 @@ of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag
   },
   *check(unit) {
     for (const list of unit.gpuLists) {
-      // A list that is cut on its way never arrives with its semicolons.
-      const accepted = list.separators && list.separators + (list.splitBy ? ";" : "");
+      const accepted = acceptedSeparators(list, unit);
       if (!accepted || list.role !== "built" || isReworked(list, unit)) continue;
       yield* printedList(list, accepted);
       for (const item of split(list.value, accepted.includes(" ") ? `${accepted}\t\n` : accepted)) {
@@ -44,6 +44,13 @@ of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag
     }
   },
 };
+
+function acceptedSeparators({ separators, splitBy, consumer }: GpuList, { ecosystem, name }: Unit): string | undefined {
+  const packaged = ecosystem === "cmake" || consumer !== "GPU_TARGETS" ? [] : componentsOfPackage(ecosystem, name);
+  const blank = packaged.some((component) => component.splitsTargetsAtBlanks) ? " " : "";
+  // A list that is cut on its way never arrives with its semicolons.
+  return separators && separators + blank + (splitBy ? ";" : "");
+}
 
 /** A project may take a variable in any form, and convert it before it is read. */
 function isReworked(list: GpuList, unit: Unit): boolean {

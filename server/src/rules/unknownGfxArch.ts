@@ -58,7 +58,7 @@ function isKnown(name: string, { extraTargets, install }: RuleContext): boolean 
 
 function isMistake(name: string, entry: GpuEntry, list: GpuList, unit: Unit): boolean {
   // Patterns, placeholders and file names are not meant as processors.
-  if (!/^[\w-]+$/.test(name) || keyword.test(name)) return false;
+  if (!/^(?!__)[\w-]+$/.test(name) || keyword.test(name)) return false;
   const compilerReadsIt = list.role === "built" && (list.direct === true || goesToHipDevice(list, unit));
   if (isFamilyName(name)) return compilerReadsIt;
   if (findGpu(`gfx${name}`)) return compilerReadsIt;

@@ -33,6 +33,16 @@ describe("half-typed text hides nothing after it, and raises nothing", () => {
   });
 });
 
+describe("a template", () => {
+  it.each(["{{ gpus }}", '"{{ gpus }}"', "{{ '${' + name + '_GPUS}'}}", "<%= gpus %>", "{{ a|join(b) }}", "__GPUS__"])(
+    "has no target in the placeholder %s",
+    (placeholder) => check(`set(CMAKE_HIP_ARCHITECTURES ${placeholder} «gfx924»)`, ["error unknown-gfx-arch"]),
+  );
+
+  it("is not evaluated where its own conditions choose the commands", () =>
+    check("{% if old %}\nfind_package(hip 5.7 REQUIRED)\n{% else %}\nfind_package(hip 6.2 REQUIRED)\n{% endif %}"));
+});
+
 it("takes commands inside a string for text", async () => {
   expect(await formsOf("a", 'set(a 1)\nfile(WRITE x "\nset(a 2)\nset(b \\"c\\")\n")')).toEqual(["1"]);
 });

@@ -18,6 +18,12 @@ describe("PKGBUILD mistakes", () => {
     ["warning gpu-targets-detected", recipe('cmake -DGPU_TARGETS="«$(amdgpu-arch | head -1)»"')],
   ])("%s (%#)", (finding, text) => expectFindings({ PKGBUILD: text }, [finding]));
 
+  it("allows blanks between targets only for a component that splits at them", async () => {
+    const text = recipe('cmake -DGPU_TARGETS="«gfx90a gfx942»"');
+    await expectFindings({ PKGBUILD: text }, ["warning gpu-list-separator"]);
+    await expectFindings({ PKGBUILD: text.replace("solver", "rocprofiler").replace(/[«»]/g, "") }, []);
+  });
+
   it("reports a list that the shell cuts", async () => {
     const findings = await findingsOf({ PKGBUILD: recipe("cmake -DGPU_TARGETS=gfx90a;gfx942") });
     expect(findings.map(({ code }) => code)).toEqual(["gpu-list-split"]);

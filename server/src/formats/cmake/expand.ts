@@ -45,8 +45,8 @@ function valueOfReference({ store, name: parts, span }: Reference, evaluation: E
 }
 
 export function valueOf(parts: Part[], evaluation: Evaluation): Text {
-  if (parts.every((part) => part.kind === "literal")) return parts;
-  return concatAll(parts.map((part) => (part.kind === "literal" ? [part] : valueOfReference(part, evaluation))));
+  if (parts.every((part) => part.kind !== "reference")) return parts;
+  return concatAll(parts.map((part) => (part.kind === "reference" ? valueOfReference(part, evaluation) : [part])));
 }
 
 /** What a written argument becomes: one if it is quoted, else one for each item of its value. */

@@ -4,12 +4,7 @@ import { definedName } from "../../languages/scheme/forms";
 import { perFile, type SourceFile } from "../../languages/source";
 import { mayConcernRocm } from "../../workspace/relevance";
 
-/** Leaves out hashes, which hold any letters. */
-function hasRocmWord(text: string): boolean {
-  return mayConcernRocm(text.replace(/"[\da-z]{52}"/g, ""));
-}
-
-export const mentionsRocm = perFile(({ text }) => hasRocmWord(text));
+export const mentionsRocm = perFile(({ text }) => mayConcernRocm(text));
 
 /**
  * The top-level forms that are worth evaluating. A module may hold a thousand packages, of which one uses ROCm:
@@ -21,7 +16,7 @@ export function relevantForms(file: SourceFile, forms: Value[]): Value[] {
   for (const form of forms) {
     const { start, end } = spanOfDatum(form) ?? { start: 0, end: 0 };
     const text = file.text.slice(start, end);
-    if (hasRocmWord(text)) relevant.add(form);
+    if (mayConcernRocm(text)) relevant.add(form);
     else {
       for (const word of new Set(text.split(/[\s()'`,]+|#[$+~]@?|@/))) {
         const known = users.get(word);

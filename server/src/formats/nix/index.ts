@@ -8,7 +8,6 @@ import type { SyntaxNode } from "../../languages/treeSitter";
 import { recordGpus } from "../../model/gpuLists";
 import type { Recorder } from "../../model/recorder";
 import { recordAbort } from "../../model/versions";
-import { mayConcernRocm } from "../../workspace/relevance";
 import type { Format, Reading } from "../format";
 import { Build } from "./build";
 import type { Derivation } from "./derivation";
@@ -58,8 +57,6 @@ function statementEnd(file: SourceFile, offset: number): number {
 
 export const format: Format = {
   grammars: ["nix"],
-  // Hashes hold any letters.
-  concernsRocm: ({ text }) => mayConcernRocm(text.replace(/"(sha\d+[-:])?[\w+/=]{40,}"/g, "")),
   read,
   commentMarker: "#",
   statementEnd,

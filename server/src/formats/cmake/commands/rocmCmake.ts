@@ -13,7 +13,7 @@ export const rocmCmakeCommands: Commands = {
     const candidates = listOf(new Sections(rest, targetsKeyword).values("TARGETS"));
     recordGpus(evaluation.recorder, candidates, { role: "filtered", consumer: name, separators: ";" }, { span });
     const references = rest.flatMap(({ written }) =>
-      written.parts.flatMap((part) => (part.kind === "literal" ? [] : [part.name])),
+      written.parts.flatMap((part) => (part.kind === "reference" ? [part.name] : [])),
     );
     evaluation.targetLists.filter(
       references.map((parts) => parts.map((part) => (part.kind === "literal" ? part.text : "")).join("")),

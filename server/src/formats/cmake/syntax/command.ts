@@ -1,7 +1,7 @@
 import type { SourceFile } from "../../../languages/source";
 import { limits } from "../../../values/limits";
 import type { Span } from "../../../values/span";
-import type { Literal } from "../../../values/text";
+import { unknown, type Literal, type Symbolic } from "../../../values/text";
 
 /** `${NAME}`, `$ENV{NAME}` or `$CACHE{NAME}`. Its span covers the name. */
 export interface Reference {
@@ -11,7 +11,7 @@ export interface Reference {
   span: Span;
 }
 
-export type Part = Literal | Reference;
+export type Part = Literal | Symbolic | Reference;
 
 /** An argument as written. Parentheses inside a command are arguments too. The span includes quotes. */
 export interface Argument {
@@ -34,9 +34,12 @@ const commandLine = /\n[ \t]*(?!(?:AND|OR|NOT)\b)(?=[A-Za-z_]\w*[ \t]*\()/g;
 const blank = /\s+|#(?!\[=*\[)[^\n]*/y;
 const bracketOpening = /#?\[(=*)\[\n?/y;
 const quoteOrEscape = /["\\]/g;
+// What a template engine fills in before CMake sees the file.
+const placeholder = /\{\{.{1,200}?\}\}|<%.{1,200}?%>/;
 // An unquoted argument may hold $(make_variables) and "quoted stretches" within one line.
-const unquotedStretch = /\$\(\w*\)|\\[^]|"(?:[^"\\\n()#]|\\.|\$\(\w*\)){0,2000}"|[^\s()#"\\$]+|\$/y;
-const special = /\\[^]|\$(ENV|CACHE|)\{|\}/g;
+const unquotedStretch = /\$\(\w*\)|\\[^]|"(?:[^"\\\n()#]|\\.|\$\(\w*\)){0,2000}"|[^\s()#"\\${<]+|[${<]/;
+const unquotedOrPlaceholder = new RegExp(`${placeholder.source}|${unquotedStretch.source}`, "y");
+const special = new RegExp(String.raw`\\[^]|\$(ENV|CACHE|)\{|\}|(${placeholder.source})`, "g");
 const escapes: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\n": "", ";": "\\;" };
 
 function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
@@ -106,7 +109,7 @@ export function readCommand(file: SourceFile, start: number): Command | undefine
       add(true, partsOf(file, offset + 1, end), end + 1);
     } else {
       let end = offset;
-      while (matchAt(unquotedStretch, text, end)) end = unquotedStretch.lastIndex;
+      for (let match; (match = matchAt(unquotedOrPlaceholder, text, end));) end += match[0].length;
       const startsCommand = text[end] === "(" && matchAt(commandLine, text.slice(previousEnd, end + 1), 0);
       if (end === offset || startsCommand) break;
       add(false, partsOf(file, offset, end), end);
@@ -140,7 +143,8 @@ function partsOf(file: SourceFile, start: number, end: number): Part[] {
     if (token === "}" ? open.length === 0 : token.startsWith("$") && open.length >= limits.nesting) continue;
     parts.push(...plain(file, done, span.start));
     done = span.end;
-    if (token.startsWith("\\")) {
+    if (match[2]) parts.push(...unknown(span));
+    else if (token.startsWith("\\")) {
       const text = escapes[token.charAt(1)] ?? token.charAt(1);
       if (text) parts.push({ kind: "literal", text, span });
     } else if (token === "}") {

@@ -33,6 +33,9 @@ function commandsOf(file: SourceFile): Pick<Script, "commands" | "damage"> {
       offset = skipBlank(text, command.span.end);
       continue;
     }
+    // A template's own conditions decide which of its commands CMake gets to see.
+    if (/^(\{%|<%)/.test(text.slice(offset, offset + 2)))
+      return { commands: [], damage: { file: path, start: offset, end: offset + 2 } };
     // An open quote or parenthesis must not hide what follows, so reading starts afresh at the next command.
     damage ??= command?.span ?? { file: path, start: offset, end: offset + 1 };
     offset = nextCommandLine(text, command?.span.end ?? offset);
