@@ -29,8 +29,11 @@ function extensionsSeeing(gfxTargetVersion) {
   const extensions = join(root, "extensions");
   cpSync(inject("extensions"), extensions, { recursive: true });
   const installed = readdirSync(extensions).find((name) => name.startsWith("rocm-authoring"));
-  const server = join(extensions, installed, "dist/server.js");
-  writeFileSync(server, readFileSync(server, "utf8").replace("/sys/class/kfd/kfd/topology", root));
+  const dist = join(extensions, installed, "dist");
+  for (const name of readdirSync(dist).filter((each) => each.endsWith(".js"))) {
+    const bundle = join(dist, name);
+    writeFileSync(bundle, readFileSync(bundle, "utf8").replace("/sys/class/kfd/kfd/topology", root));
+  }
   return extensions;
 }
 
