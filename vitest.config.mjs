@@ -34,7 +34,7 @@ export default defineConfig({
         include: editor,
         globalSetup: "test/e2e/support/install.ts",
         sequence: { groupOrder: 2 },
-        maxWorkers: 1,
+        maxWorkers: 2,
         testTimeout: 600_000,
         hookTimeout: 600_000,
         expect: { poll: { timeout: 120_000, interval: 250 } },

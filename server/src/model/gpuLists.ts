@@ -28,8 +28,13 @@ export function resemblesTarget(word: string): boolean {
   return /^(gfx\d[\do]{1,4}[\da-z]|(gxf|fgx|gf|gx|fx)(9\d|1[0-2]\d)[\da-f])(:|$)/.test(word);
 }
 
-function entriesOf(value: Text, { span, guard }: Required<Place>, prefix?: RegExp): GpuEntry[] {
-  const entries = split(value, anySeparator).flatMap((item) =>
+/** An entry is kept, and every rule looks at it, so it costs more than a statement does. */
+const stepsPerEntry = 4;
+
+function entriesOf({ budget }: Recorder, value: Text, { span, guard }: Required<Place>, prefix?: RegExp): GpuEntry[] {
+  const items = split(value, anySeparator);
+  budget.step(undefined, items.length * stepsPerEntry);
+  const entries = items.flatMap((item) =>
     alternatives(item.value).flatMap((form) => {
       const text = slice(form.value, prefix?.exec(outline(form.value))?.[0].length ?? 0);
       const id = asString(text);
@@ -52,7 +57,8 @@ function entriesOf(value: Text, { span, guard }: Required<Place>, prefix?: RegEx
 /** A value that is known to be read as GPU targets. */
 export function recordGpus(recorder: Recorder, value: Text, use: GpuUse, place: Place): void {
   const fact = recorder.fact(place);
-  if (fact.guard !== false) recorder.unit.gpuLists.push({ ...fact, ...use, value, entries: entriesOf(value, fact) });
+  if (fact.guard !== false)
+    recorder.unit.gpuLists.push({ ...fact, ...use, value, entries: entriesOf(recorder, value, fact) });
 }
 
 /** A project's own variable may hold flags or -D options ready-made, or AdaptiveCpp's hip:gfx90a. */
@@ -74,7 +80,7 @@ export function recordPossibleGpus(
   const isSlip = value.length === 1 && resemblesTarget(outline(value)) && !outline(value).startsWith("GFX");
   if (!mentionsTargets(value) && !isSlip) return;
   const fact = recorder.fact(place);
-  const entries = entriesOf(value, fact, decoration);
+  const entries = entriesOf(recorder, value, fact, decoration);
   const real = entries.filter(({ id }) => isRealTarget(id)).length;
   const allNames = entries.every(({ id }) => resemblesTarget(id.toLowerCase()));
   if ((real > 0 && real * 2 >= entries.length) || (allNames && targetVariableName.test(name))) {

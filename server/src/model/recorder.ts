@@ -1,3 +1,4 @@
+import type { Budget } from "../values/budget";
 import type { Flow } from "../values/flow";
 import { and, type Guard } from "../values/guard";
 import type { Span } from "../values/span";
@@ -22,6 +23,7 @@ export class Recorder {
   constructor(
     header: UnitHeader,
     private readonly flow: Pick<Flow, "guard">,
+    readonly budget: Budget,
   ) {
     this.unit = {
       ...header,

@@ -97,7 +97,7 @@ export function evaluate(root: SourceFile, format: Format, files: Snapshot): Pro
       budget,
       flow,
       startUnit(header) {
-        const recorder = new Recorder(header, flow);
+        const recorder = new Recorder(header, flow, budget);
         project.units.push(recorder.unit);
         return recorder;
       },

@@ -61,7 +61,7 @@ function expression(type, depth) {
 
 function evaluated(code) {
   const [flow, span] = [new Flow(), { file: "a.py", start: 0, end: 0 }];
-  const recorder = new Recorder({ name: "a", span, ecosystem: "spack" }, flow);
+  const recorder = new Recorder({ name: "a", span, ecosystem: "spack" }, flow, new Budget());
   const python = new Python(recorder, { flow, budget: new Budget() }, {});
   const { variables } = python.run({ path: "a.py", text: `${prelude}answer = ${code}\n` });
   return asString(representationOf(python, variables.get("answer")));

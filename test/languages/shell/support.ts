@@ -16,7 +16,7 @@ export const when = (yes, no = "") => either(option, literal(yes), literal(no));
 export function evaluated(...parts) {
   const flow = new Flow();
   const span = { file: "script", start: 0, end: 0 };
-  const recorder = new Recorder({ name: "script", span, ecosystem: "arch" }, flow);
+  const recorder = new Recorder({ name: "script", span, ecosystem: "arch" }, flow, new Budget());
   const shown = [];
   const show = ({ words }) => void shown.push({ guard: flow.guard, words });
   const shell = new Shell(recorder, { flow, budget: new Budget() }, { commands: { show } });

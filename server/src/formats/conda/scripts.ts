@@ -66,7 +66,7 @@ export class Scripts {
   runTests(owner: Node): void {
     const { flow } = this.reading;
     const { unit } = this.recorder;
-    const apart = new Scripts(new Recorder(unit, flow), this.reading, this.inherited);
+    const apart = new Scripts(new Recorder(unit, flow, this.reading.budget), this.reading, this.inherited);
     const tests = nodesAt(owner, "tests").flatMap(itemsOf);
     for (const commands of [
       ...nodesAt(owner, "test", "commands"),
