@@ -13,6 +13,10 @@ it.each([
   "amdgcn_capabilities = ['«gfx924»']",
   "toolchainopts = {'extra_cxxflags': '--offload-arch=«gfx924»'}",
   "components = [('part', '1.0', {'configopts': '-DGPU_TARGETS=«gfx924»'})]",
+  "configure_opts = '-DGPU_TARGETS=«gfx924»'",
+  "pre_build_opts = 'export PYTORCH_ROCM_ARCH=«gfx924» && '",
+  "toolchain_opts = {'extra_cxxflags': '--offload-arch=«gfx924»'}",
+  "components = [('part', '1.0', {'build_opts': 'GPU_TARGETS=«gfx924»'})]",
   "description = 'half typed\nconfigopts = '-DGPU_TARGETS=«gfx924»'",
 ])("finds the typo in %j", (body) => expectFindings(config(body), typo));
 
@@ -24,6 +28,14 @@ it.each([
   "versionsuffix = '-ROCm-6.4.1'\ndependencies = [('rocBLAS', '4.4.0', '%(versionsuffix)s')]",
   "dependencies = [('rocm', EXTERNAL_MODULE)]\nconfigopts = '-DGPU_TARGETS=gfx950'",
 ])("is quiet on %j", (body) => expectQuiet(config(body)));
+
+it("reads parameters and templates under their other names", () =>
+  expectFindings(
+    config(`version_prefix = '5.2.3'
+deps = [('rocm/%(version_prefix)s', EXTERNAL_MODULE)]
+configure_opts = '-DGPU_TARGETS=«gfx942»'`),
+    ["error unsupported-gfx-arch"],
+  ));
 
 it("judges targets by the ROCm module", () =>
   expectFindings(config("dependencies = [('rocm/5.2.3', EXTERNAL_MODULE)]\nconfigopts = '-DGPU_TARGETS=«gfx942»'"), [

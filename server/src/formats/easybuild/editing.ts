@@ -4,7 +4,9 @@ import type { Editing, Need, Renderings, Site } from "../../editing/editing";
 import { itemAfter, neighbours } from "../../editing/fixes/neighbours";
 
 function expectsPackage({ enclosures: [tuple, list] }: Cursor): boolean {
-  return /^\s*["']$/.test(tuple?.inside ?? "") && /dependencies\s*\+?=\s*$/.test(list?.head ?? "");
+  return (
+    /^\s*["']$/.test(tuple?.inside ?? "") && /(dependencies|\b(build_|hidden_)?deps)\s*\+?=\s*$/.test(list?.head ?? "")
+  );
 }
 
 /** A dependency needs a version, which only another of ROCm's can tell. */

@@ -6,6 +6,7 @@ import { item, own, type Item, type Value } from "../../languages/python/values"
 import type { Span } from "../../values/span";
 import { asString, mapCharacters, outline, slice, spanOf } from "../../values/strings";
 import { empty, mapForms, symbol, unknown, type Text } from "../../values/text";
+import { usualSpelling } from "./spellings";
 
 /** The templates that EasyBuild fills with the chosen targets, and their separators. */
 const targetTemplates = { amdgcn_capabilities: ",", amdgcn_cc_space_sep: " ", amdgcn_cc_semicolon_sep: ";" };
@@ -42,7 +43,7 @@ export class Parameters {
       substitute(form, /(?<!%)%\((\w+)\)s/g, ({ 0: whole, 1: name = "", index }) => {
         const span = spanOf(slice(form, index, index + whole.length));
         // A template's value may hold templates, but not without end.
-        return (depth < 2 && this.template(name, span, depth + 1)) || unknown(span);
+        return (depth < 2 && this.template(usualSpelling(name), span, depth + 1)) || unknown(span);
       }),
     );
   }

@@ -6,6 +6,7 @@ import { spanOf } from "../../values/strings";
 import type { Reading } from "../format";
 import { recordDependencies, recordOwnRelease } from "./dependencies";
 import { Parameters } from "./parameters";
+import { inAnySpelling } from "./spellings";
 import { recordOptions, runSteps } from "./steps";
 
 export function readEasyconfig(file: SourceFile, reading: Reading): void {
@@ -13,7 +14,7 @@ export function readEasyconfig(file: SourceFile, reading: Reading): void {
   const recorder = reading.startUnit({ name: "", span, ecosystem: "easybuild" });
   const python = new Python(recorder, reading, {});
   const { variables } = python.run(file);
-  const parameters = new Parameters(python, (name) => variables.get(name), span);
+  const parameters = new Parameters(python, (name) => inAnySpelling(name, (each) => variables.get(each)), span);
   recorder.unit.name = stringOf(parameters.get("name")) ?? "";
   recorder.unit.span = spanOf(parameters.text("name")) ?? span;
 
@@ -41,5 +42,6 @@ export function readEasyconfig(file: SourceFile, reading: Reading): void {
 }
 
 function entry(dict: Value | undefined, key: string): Value | undefined {
-  return dict?.kind === "dict" ? dict.entries.get(constantKey(text(key)) ?? "")?.value : undefined;
+  if (dict?.kind !== "dict") return undefined;
+  return inAnySpelling(key, (each) => dict.entries.get(constantKey(text(each)) ?? "")?.value);
 }
