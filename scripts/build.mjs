@@ -1,5 +1,7 @@
 import { build, transform } from "esbuild";
+import { execaNode } from "execa";
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { grammars, noticesFor } from "./notices.mjs";
 
 const shared = {
@@ -37,7 +39,7 @@ async function buildServer() {
     ...shared,
     entryPoints: {
       server: "server/src/lsp/main.ts",
-      cli: "server/src/cli/main.ts",
+      lint: "server/src/cli/main.ts",
       workspaceCheck: "server/src/lsp/workspaceCheck/worker.ts",
     },
     format: "esm",
@@ -48,10 +50,18 @@ async function buildServer() {
   });
   for (const { path, text } of result.outputFiles) {
     const { code } = await transform(text, { format: "cjs", minify: true, supported: { "dynamic-import": false } });
-    const isBin = /[\\/](server|cli)\.js$/.test(path);
+    const isBin = basename(path) === "server.js";
     await writeFile(path, isBin ? shebang + code : code, { mode: isBin ? 0o755 : 0o644 });
   }
   return result;
+}
+
+async function buildCommandLine() {
+  await build({ ...shared, entryPoints: ["server/src/cli/chunks.ts"] });
+  await writeFile("dist/cli.js", `${shebang}require("./chunks.js").loadChunk("./lint.js");\n`, { mode: 0o755 });
+  // The examples have mistakes, which is exit status 1.
+  const warmUp = await execaNode("scripts/warmUp.mjs", ["examples"], { reject: false });
+  if (warmUp.exitCode !== 1 || warmUp.stderr) throw new Error(`rocm-lint failed on the examples: ${warmUp.stderr}`);
 }
 
 async function buildLibraries() {
@@ -74,5 +84,6 @@ const results = await Promise.all([
   buildServer(),
   buildLibraries(),
 ]);
+await buildCommandLine();
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 await writeFile("dist/THIRD-PARTY-NOTICES.txt", await noticesFor(inputs));

@@ -1,5 +1,5 @@
 import { execaNode } from "execa";
-import { symlinkSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
 import { temporaryFolder } from "../support/folders";
@@ -129,4 +129,14 @@ BuildRequires: rocm-hip-devel = %{rocm_version}, rocm-runtime-devel
     expect(brief(await report(files, "--rocm", "7.2.0"))).toEqual([]);
     expect(brief(await report(files, "--upgrade-to", "7.2.0"))).toEqual(["a.spec:5 warning unsupported-gfx-arch"]);
   });
+});
+
+it("gives the same report with and without the bytecode that the build keeps", async () => {
+  const dist = temporaryFolder();
+  cpSync("dist", dist, { recursive: true });
+  expect(readdirSync(join(dist, "bytecode"))).toEqual([expect.stringContaining(process.version)]);
+  rmSync(join(dist, "bytecode"), { recursive: true });
+  const fromSource = await execaNode(join(dist, "cli.js"), ["examples"], { reject: false });
+  expect(fromSource.stdout).toContain("[unknown-gfx-arch]");
+  expect((await runIn(".", "examples")).stdout).toBe(fromSource.stdout);
 });
