@@ -14,7 +14,8 @@ const zero = "0".charCodeAt(0);
 export function compareVersions(left: Version, right: Version): number {
   // Guards compare versions in their inner loop, so this makes no arrays.
   for (let i = 0, j = 0; left !== right && (i < left.length || j < right.length); i++, j++) {
-    let [a, b] = [0, 0];
+    let a = 0;
+    let b = 0;
     for (; i < left.length && left[i] !== "."; i++) a = a * 10 + left.charCodeAt(i) - zero;
     for (; j < right.length && right[j] !== "."; j++) b = b * 10 + right.charCodeAt(j) - zero;
     if (a !== b) return a - b;
@@ -28,12 +29,12 @@ export function majorOf(version: Version): number {
 
 /** "6.4" for "6.4.3". */
 export function seriesOf(version: Version): Version {
-  const [major, minor = 0] = versionParts(version);
-  return `${major}.${minor}`;
+  const { 0: major, 1: minor = 0 } = version.split(".", 2);
+  return `${Number(major)}.${Number(minor)}`;
 }
 
 /** The first version that does not start with `prefix`: "6.5" for "6.4". */
 export function nextAfter(prefix: Version): Version {
-  const parts = versionParts(prefix);
-  return parts.map((part, index) => (index === parts.length - 1 ? part + 1 : part)).join(".");
+  const lastPart = prefix.lastIndexOf(".") + 1;
+  return prefix.slice(0, lastPart) + (Number(prefix.slice(lastPart)) + 1);
 }

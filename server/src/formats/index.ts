@@ -20,7 +20,7 @@ const fileKinds: FileKind[] = [
   {
     name: "RPM spec",
     fileNames: ["*.spec"],
-    livePart: (text) => text.split("\n%changelog", 1).join(),
+    livePart: (text) => text.split("\n%changelog", 1)[0] ?? "",
     load: () => import("./rpm"),
   },
   { name: "Spack", fileNames: ["package.py"], load: () => import("./spack") },

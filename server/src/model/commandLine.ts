@@ -36,7 +36,8 @@ export function recordArguments(recorder: Recorder, words: readonly Word[], plac
 
 /** `-DGPU_TARGETS=gfx90a gfx942`, where a list with blanks has become several arguments. */
 function recordSpilledTargets(recorder: Recorder, words: readonly Word[], index: number, place: Place): void {
-  const [first, next] = [words[index], words[index + 1]];
+  const first = words[index];
+  const next = words[index + 1];
   if (!first || !next || !isRealTarget(outline(next.value))) return;
   const [whole, consumer = ""] = /^(?:-D)?(\w+)(?::[A-Z]+)?=(?=gfx)/.exec(outline(first.value)) ?? [];
   if (!whole || !findVariable(consumer)?.targets) return;
@@ -83,7 +84,7 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
     const here = within(place, and(first.guard, guard));
     const name = outline(program).slice(outline(program).lastIndexOf("/") + 1);
     const written = { ...here, span: spanOf(slice(program, outline(program).length - name.length)) ?? place.span };
-    recorder.unit.programs.push({ ...recorder.fact(written), name });
+    recorder.unit.programs.push({ name, ...recorder.fact(written) });
     recordPaths(recorder, program, "needed", here);
     if (name === "hipcc" && recorder.unit.ecosystem !== "cmake" && words.length > 1) {
       recordUse(recorder, { component: "hip", how: "hip-code", name }, written);

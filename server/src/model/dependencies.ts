@@ -17,10 +17,10 @@ export function recordDependency(recorder: Recorder, declaration: Declaration, p
       : componentsOfPackage(unit.ecosystem, name);
   const fact = recorder.fact(place);
   if (fact.guard === false) return;
-  unit.dependencies.push({ ...fact, phase: "build", ...declaration, components: held.map(({ id }) => id) });
+  unit.dependencies.push({ phase: "build", ...fact, ...declaration, components: held.map(({ id }) => id) });
   if (!version || held.length === 0) return;
 
-  const claim = { ...fact, subject: `${name} ${version.text}`, origin: version.span, optional };
+  const claim = { subject: `${name} ${version.text}`, ...fact, origin: version.span, optional };
   if (unit.ecosystem === "cmake") {
     const scheme = held[0]?.versionScheme;
     if (scheme !== "hip" && scheme !== "rocm") return;

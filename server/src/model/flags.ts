@@ -52,7 +52,7 @@ export function recordFlags(recorder: Recorder, words: List, use: FlagUse, place
       const flag = outline(text);
       const fact = recorder.fact(here);
       if (fact.guard === false) continue;
-      recorder.unit.flags.push({ ...fact, ...use, word: flag, text, previous: outlines[index - 1] });
+      recorder.unit.flags.push({ word: flag, ...fact, ...use, text, previous: outlines[index - 1] });
       if (offloadFlag.test(flag) || (targetFlag.test(flag) && /gfx/.test(flag) && isOpenMpOnly(outlines, use))) {
         recordUse(recorder, { component: "hsa-runtime64", how: "offload", name: flag, nameSpan: spanOf(text) }, here);
       }

@@ -14,7 +14,7 @@ const anySeparator = ";, \t\n|\"'\\";
 export type GpuUse = Pick<GpuList, "role" | "consumer" | "separators" | "direct" | "splitBy" | "compilation">;
 
 export function isRealTarget(id: string): boolean {
-  return id.startsWith("gfx") && findGpu(parseTargetId(id).processor) !== undefined;
+  return id.startsWith("gfx") && (findGpu(id) ?? findGpu(parseTargetId(id).processor)) !== undefined;
 }
 
 export function mentionsTargets(value: Text): boolean {
@@ -49,7 +49,8 @@ function entriesOf({ budget }: Recorder, value: Text, { span, guard }: Required<
   const merged = new Map<string, GpuEntry>();
   for (const entry of entries) {
     const key = `${entry.id} ${spanKey(entry.span)}`;
-    merged.set(key, { ...entry, guard: or(merged.get(key)?.guard ?? false, entry.guard) });
+    const twin = merged.get(key);
+    merged.set(key, twin ? { ...entry, guard: or(twin.guard, entry.guard) } : entry);
   }
   return [...merged.values()];
 }
@@ -58,7 +59,7 @@ function entriesOf({ budget }: Recorder, value: Text, { span, guard }: Required<
 export function recordGpus(recorder: Recorder, value: Text, use: GpuUse, place: Place): void {
   const fact = recorder.fact(place);
   if (fact.guard !== false)
-    recorder.unit.gpuLists.push({ ...fact, ...use, value, entries: entriesOf(recorder, value, fact) });
+    recorder.unit.gpuLists.push({ value, ...fact, ...use, entries: entriesOf(recorder, value, fact) });
 }
 
 /** A project's own variable may hold flags or -D options ready-made, or AdaptiveCpp's hip:gfx90a. */
@@ -84,11 +85,11 @@ export function recordPossibleGpus(
   const real = entries.filter(({ id }) => isRealTarget(id)).length;
   const allNames = entries.every(({ id }) => resemblesTarget(id.toLowerCase()));
   if ((real > 0 && real * 2 >= entries.length) || (allNames && targetVariableName.test(name))) {
-    recorder.unit.gpuLists.push({ ...fact, role: "listed", consumer: name, splitBy, value, entries });
+    recorder.unit.gpuLists.push({ role: "listed", ...fact, consumer: name, splitBy, value, entries });
   }
 }
 
 /** A definition of a variable or a macro, or a reference to one. `place` covers its name. */
 export function recordVariable(recorder: Recorder, name: string, value: Text, place: Place): void {
-  if (mentionsTargets(value)) recorder.unit.carriers.push({ ...recorder.fact(place), name, value });
+  if (mentionsTargets(value)) recorder.unit.carriers.push({ name, ...recorder.fact(place), value });
 }

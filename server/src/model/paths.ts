@@ -33,8 +33,8 @@ function recordSoname(recorder: Recorder, word: Plain, place: Place): void {
   const owners = series.filter((each) => each.hipSoname === Number(match[1]));
   if (owners.length === 0) return;
   recorder.unit.claims.push({
-    ...recorder.fact(place),
     kind: "soname",
+    ...recorder.fact(place),
     subject: match[0],
     accepts: anyOf(owners.map((each) => versionStartsWith(ROCM, each.version))),
     origin: spanOf(slice(word, match.index, match.index + match[0].length)),
@@ -71,13 +71,14 @@ export function recordPaths(recorder: Recorder, value: Text, use: RocmPath["role
       const found = findRoot(path);
       if (!found) continue;
       const { start, end, root, version } = found;
-      const [rootText, restText] = [slice(path, start, end), slice(path, end)];
+      const rootText = slice(path, start, end);
+      const restText = slice(path, end);
       const fact = recorder.fact(here);
-      recorder.unit.paths.push({ ...fact, root, rootText, version, rest: outline(restText), restText, role });
+      recorder.unit.paths.push({ root, ...fact, rootText, version, rest: outline(restText), restText, role });
       if (root && version && (role === "needed" || isOnlyInstall(root, and(entry.guard, guard)))) {
         const origin = spanOf(slice(rootText, root.length - version.length));
         const accepts = versionStartsWith(ROCM, version);
-        recorder.unit.claims.push({ ...fact, kind: "path", subject: root, accepts, exact: version, origin });
+        recorder.unit.claims.push({ kind: "path", ...fact, subject: root, accepts, exact: version, origin });
       }
     }
   }

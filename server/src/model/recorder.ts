@@ -52,7 +52,7 @@ export class Recorder {
 
   /** Notes something that we could not read and that may supply any component. */
   unread(what: string, place: Place, isPackage?: boolean): void {
-    this.unit.unread.push({ ...this.fact(place), what, isPackage });
+    this.unit.unread.push({ what, ...this.fact(place), isPackage });
   }
 }
 

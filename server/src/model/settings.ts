@@ -74,7 +74,7 @@ function matters({ name, scope, value }: Assignment): boolean {
 export function recordSetting(recorder: Recorder, assignment: Assignment, place: Place): void {
   const { name, nameSpan, value, scope, artifact, splitBy, role = "built" } = assignment;
   if (matters(assignment)) {
-    recorder.unit.settings.push({ ...recorder.fact(place), name, nameSpan, value, scope, artifact });
+    recorder.unit.settings.push({ name, ...recorder.fact(place), nameSpan, value, scope, artifact });
   }
 
   const targets = findVariable(name)?.targets;

@@ -13,11 +13,11 @@ export interface VersionTest {
 export function recordVersionTests(recorder: Recorder, tests: VersionTest[], standsAlone: boolean): void {
   const { comparisons } = recorder.unit;
   for (const { part, number, asStrings, span } of tests) {
-    if (asStrings && !part) comparisons.push({ ...recorder.fact({ span }), flaw: "as-strings", version: number });
+    if (asStrings && !part) comparisons.push({ flaw: "as-strings", ...recorder.fact({ span }), version: number });
   }
   const [major, otherMajor] = tests.filter(({ part }) => part === "major");
   const minor = tests.find(({ part }) => part === "minor");
   if (!standsAlone || !major || otherMajor || !minor || minor.number === "0") return;
   const version = `${major.number}.${minor.number}`;
-  comparisons.push({ ...recorder.fact({ span: minor.span }), flaw: "parts-separately", version });
+  comparisons.push({ flaw: "parts-separately", ...recorder.fact({ span: minor.span }), version });
 }

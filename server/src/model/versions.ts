@@ -26,7 +26,7 @@ export function recordRelease(recorder: Recorder, value: Text, evidence: Release
     const version = asString(form);
     if (version === undefined || !isRocmVersion(version)) continue;
     const fact = recorder.fact(within({ ...place, span: spanOf(form) ?? place.span }, guard));
-    recorder.unit.releases.push({ ...fact, version, evidence });
+    recorder.unit.releases.push({ version, ...fact, evidence });
   }
 }
 
@@ -91,9 +91,9 @@ export function recordAbort(recorder: Recorder, condition: Guard, place: Place):
   const rejected = forgetting(and(fact.guard, condition), (test) => !isRocmTest(test));
   if (rejected === true) return;
   recorder.unit.claims.push({
+    kind: "abort",
     ...fact,
     guard: and(fact.guard, condition),
-    kind: "abort",
     subject: "This check",
     accepts: not(rejected),
   });

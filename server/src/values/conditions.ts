@@ -25,7 +25,7 @@ export function opaque(subject: string): Guard {
 }
 
 export function atLeast(subject: string, version: Version): Guard {
-  return versionParts(version).some((part) => part > 0) ? guardOf({ kind: "atLeast", subject, version }) : true;
+  return /[1-9]/.test(version) ? guardOf({ kind: "atLeast", subject, version }) : true;
 }
 
 /** The ROCm releases whose HIP has at least this version. HIP's third number counts builds, which we cannot place. */
@@ -42,16 +42,26 @@ export function hipAtLeast(version: Version): Guard {
 
 /** Any comparison, from the guards for "at least the value" and for "above it". */
 export function compared(comparison: Comparison, reached: Guard, passed: Guard): Guard {
-  const equal = and(reached, not(passed));
-  return { "<": not(reached), "<=": not(passed), "==": equal, "!=": not(equal), ">=": reached, ">": passed }[
-    comparison
-  ];
+  switch (comparison) {
+    case "<":
+      return not(reached);
+    case "<=":
+      return not(passed);
+    case "==":
+      return and(reached, not(passed));
+    case "!=":
+      return not(and(reached, not(passed)));
+    case ">=":
+      return reached;
+    case ">":
+      return passed;
+  }
 }
 
 /** The release after a version whose missing parts are zero: "6.4.1" for "6.4". */
 export function justAbove(version: Version): Version {
-  const [major, minor = 0, patch = 0, ...rest] = versionParts(version);
-  return nextAfter([major, minor, patch, ...rest].join("."));
+  const missingParts = Math.max(0, 3 - version.split(".").length);
+  return nextAfter(version + ".0".repeat(missingParts));
 }
 
 /** A comparison in which missing parts are zero, so that 6.4.1 is above "6.4". */

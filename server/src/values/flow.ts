@@ -158,7 +158,8 @@ export class Flow {
     this.guard = branch.outerGuard;
     branch.writes.forEach((writes, { values, merge, set }) => {
       writes.forEach((write, name) => {
-        const [yes, no] = [write.yes ? write.yes.value : write.before, values.get(name)];
+        const yes = write.yes ? write.yes.value : write.before;
+        const no = values.get(name);
         values.set(name, write.before);
         set(name, yes === no ? yes : merge(branch.condition, yes, no, name));
       });

@@ -141,7 +141,8 @@ export function testsOf(guard: Guard): Test[] {
 /** The guard with each test that `forget` picks answered whichever way lets it hold. */
 export function forgetting(guard: Guard, forget: (test: Test) => boolean): Guard {
   if (!isDecision(guard)) return guard;
-  const [yes, no] = [forgetting(guard.yes, forget), forgetting(guard.no, forget)];
+  const yes = forgetting(guard.yes, forget);
+  const no = forgetting(guard.no, forget);
   return forget(guard.test) ? or(yes, no) : decision(guard.test, yes, no);
 }
 

@@ -67,7 +67,9 @@ export function cut(text: Plain, separator: string): Plain[] {
   const parts: Plain[] = [];
   let current: Plain[number][] = [];
   const characters = outline(text);
-  let [offset, next, skipTo] = [0, separator === "" ? -1 : characters.indexOf(separator), 0];
+  let offset = 0;
+  let next = separator === "" ? -1 : characters.indexOf(separator);
+  let skipTo = 0;
   for (const piece of text) {
     const end = offset + (piece.kind === "literal" ? piece.text.length : 1);
     if (piece.kind === "symbol") current.push(piece);

@@ -112,7 +112,8 @@ export function choice(all: readonly Guarded<Text>[]): Text {
   if (all.length > limits.alternatives * 4) return widened();
   const options = distinct(all);
   if (options.length <= 1) return options[0]?.value ?? empty;
-  let [size, depth] = [0, 1];
+  let size = 0;
+  let depth = 1;
   for (const { value } of options) {
     size += sizeOf(value);
     for (const piece of value) if (piece.kind === "choice") depth = Math.max(depth, piece.depth + 1);
@@ -126,7 +127,8 @@ export function either(condition: Guard, yes: Text, no: Text): Text {
   if (condition === true || yes === no) return yes;
   if (condition === false) return no;
   const shortest = Math.min(yes.length, no.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shortest && yes[head] === no[head]) head++;
   while (head + tail < shortest && yes.at(-1 - tail) === no.at(-1 - tail)) tail++;
   const differing = choice([

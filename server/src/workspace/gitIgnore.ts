@@ -9,7 +9,10 @@ interface Rules {
 }
 
 /** What the `.gitignore` files in and above a folder leave out of it. Asking for an ignored folder overrides those above. */
-export function gitIgnoreFor(folder: string, disk: Disk): (path: string, isFolder: boolean) => boolean {
+export function gitIgnoreFor(
+  folder: string,
+  disk: Pick<Disk, "read" | "exists">,
+): (path: string, isFolder: boolean) => boolean {
   const known = new Map<string, Rules[]>();
 
   /** Innermost first. */

@@ -29,10 +29,11 @@ export function oversizeNotice(path: string, span: Span): Finding {
 export function wideningNotices({ gpuLists }: Unit): Finding[] {
   const isWidened = (piece: Piece) =>
     piece.kind === "symbol" && piece.meaning.is === "unknown" && !!piece.meaning.widened;
-  const message = `Not all of these targets were checked: they are past ${describeLimit("alternatives")}.`;
+  // Not made ahead: the first number that Node formats costs it a fifth of the check of a file.
+  const message = () => `Not all of these targets were checked: they are past ${describeLimit("alternatives")}.`;
   return gpuLists
     .filter(({ role, value }) => role === "built" && somePiece(value, isWidened))
-    .map(({ span }) => limitNotice(message, span));
+    .map(({ span }) => limitNotice(message(), span));
 }
 
 export function faultNotice(error: unknown, span: Span, culprit: string): Finding {

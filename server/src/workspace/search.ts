@@ -1,15 +1,11 @@
 import { walkSync } from "@nodelib/fs.walk";
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readdirSync, type Dirent } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { kindOf } from "../formats";
 import { realDisk } from "./disk";
 import { gitIgnoreFor } from "./gitIgnore";
 
 const neverSearched = [".git", "node_modules", "CMakeFiles"];
-
-function isBuildDirectory(path: string): boolean {
-  return existsSync(join(path, "CMakeCache.txt")) && !existsSync(join(path, "CMakeLists.txt"));
-}
 
 /**
  * The supported files in a folder, without build directories and what git ignores. Symlinks are not followed.
@@ -17,9 +13,22 @@ function isBuildDirectory(path: string): boolean {
  */
 export function findFiles(folder: string, unreadable: (error: Error) => void): string[] {
   const root = resolve(folder);
-  const isIgnored = gitIgnoreFor(root, realDisk);
+  // A listing says which files a folder has. Asking the disk for each would take longer than the walk itself.
+  const withoutGitIgnore = new Set<string>();
+  function list(directory: string): Dirent[] {
+    const entries = readdirSync(directory, { withFileTypes: true });
+    const has = (name: string) => entries.some((entry) => entry.name === name);
+    if (!has(".gitignore")) withoutGitIgnore.add(directory);
+    const isBuildDirectory = directory !== root && has("CMakeCache.txt") && !has("CMakeLists.txt");
+    return isBuildDirectory ? [] : entries;
+  }
+  const isIgnored = gitIgnoreFor(root, {
+    exists: realDisk.exists,
+    read: (path) => (withoutGitIgnore.has(dirname(path)) ? undefined : realDisk.read(path)),
+  });
   const entries = walkSync(root, {
-    deepFilter: ({ name, path }) => !neverSearched.includes(name) && !isIgnored(path, true) && !isBuildDirectory(path),
+    fs: { readdirSync: list as unknown as typeof readdirSync },
+    deepFilter: ({ name, path }) => !neverSearched.includes(name) && !isIgnored(path, true),
     entryFilter: ({ name, path, dirent }) => dirent.isFile() && !!kindOf(name) && !isIgnored(path, false),
     errorFilter: (error) => (unreadable(error), true),
   });

@@ -49,7 +49,8 @@ export function recordAssignment(
   if (holdsTargets && scope !== "preset" && owner !== "hidden")
     targetLists.replace(name, owner, and(flow.guard, place.guard ?? true));
   const known = recorder.unit.gpuLists.length;
-  const [claims, paths] = [recorder.unit.claims.length, recorder.unit.paths.length];
+  const claims = recorder.unit.claims.length;
+  const paths = recorder.unit.paths.length;
   const recorded = /FLAGS/.test(name) ? addedTo(variables.lookUp(name).value, value) : value;
   const record = (artifact?: string) =>
     recordSetting(recorder, { name, nameSpan, value: recorded, scope, artifact }, place);

@@ -99,7 +99,10 @@ export class Sections {
 
   /** Where one of the keywords is given. */
   has(...names: string[]): Guard {
-    return this.named(...names).reduce<Guard>((found, { guard }) => or(found, guard), false);
+    return this.all.reduce<Guard>(
+      (found, { keyword, guard }) => (names.includes(keyword) ? or(found, guard) : found),
+      false,
+    );
   }
 
   named(...names: string[]): Section[] {

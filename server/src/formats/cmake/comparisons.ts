@@ -74,6 +74,7 @@ export const operators = new Map<string, Operator>(
 );
 
 function holds({ order, relation }: Operator, a: string, b: string): boolean {
+  if (order === "STR" && relation === "==") return a === b;
   const sign = orders[order](a, b);
   return (
     (relation.includes("=") && sign === 0) ||
@@ -85,8 +86,10 @@ function holds({ order, relation }: Operator, a: string, b: string): boolean {
 export function compare(operator: Operator, left: Text, right: Text): Guard {
   return guardWhere(left, (leftForm) =>
     guardWhere(right, (rightForm) => {
-      const [a, b] = [exactForm(leftForm), exactForm(rightForm)];
-      const [first, second] = [asString(a), asString(b)];
+      const a = exactForm(leftForm);
+      const b = exactForm(rightForm);
+      const first = asString(a);
+      const second = asString(b);
       if (first !== undefined && second !== undefined) return holds(operator, first, second);
       if (isFoundIndex(a) && (second === "-1" || (second === "0" && /^(<|>=)$/.test(operator.relation)))) {
         return holds(operator, "0", second);

@@ -112,7 +112,7 @@ class Condition {
       const guard = this.evaluation.budget.nested(() => this.chain());
       return this.accept(")") ? guard : undefined;
     }
-    const [first, second, third] = this.operands.slice(this.position, this.position + 3);
+    const { [this.position]: first, [this.position + 1]: second, [this.position + 2]: third } = this.operands;
     if (!first) return undefined;
     const unary = unaryTests.get(first.word ?? "");
     if (unary && second) {
@@ -185,13 +185,14 @@ class Condition {
 
 export function evaluateCondition(command: Command, evaluation: Evaluation): Guard {
   if (command.unfinished) return evaluation.flow.undecidable();
-  const operands = command.args.flatMap((written): Operand[] => {
+  const operands: Operand[] = [];
+  for (const written of command.args) {
     const { quoted, parts, span } = written;
     const whole = valueOf(parts, evaluation);
-    const operand = (value: Text, word?: string) => ({ value, word, quoted, verbatim: whole === parts, span });
-    if (quoted || asString(whole) === undefined) return [operand(whole)];
-    return argsOf(written, whole, evaluation).map(({ value, word }) => operand(value, word));
-  });
+    const add = (value: Text, word?: string) => operands.push({ value, word, quoted, verbatim: whole === parts, span });
+    if (quoted || asString(whole) === undefined) add(whole);
+    else for (const { value, word } of argsOf(written, whole, evaluation)) add(value, word);
+  }
   const condition = new Condition(operands, evaluation);
   const guard = condition.whole() ?? evaluation.flow.undecidable();
   recordFlaws(condition.compared, guard, evaluation);

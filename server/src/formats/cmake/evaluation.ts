@@ -111,7 +111,8 @@ export class Evaluation {
 
   /** The file that a known path names. One written from the root of the machine is no part of the project. */
   projectPath(path: Text, base = this.directory): string | undefined {
-    const [name, first] = [asString(path), path[0]];
+    const name = asString(path);
+    const first = path[0];
     const isForeign = first?.kind === "literal" && first.span && /^([/~]|[A-Za-z]:)/.test(first.text);
     return name && !isForeign ? resolve(base, name) : undefined;
   }

@@ -121,7 +121,8 @@ export function callDefinition(definition: Definition, call: Call, evaluation: E
         guard: call.args[at]?.guard,
       });
   });
-  const [named, rest] = [call.args.slice(0, parameters.length), call.args.slice(parameters.length)];
+  const named = call.args.slice(0, parameters.length);
+  const rest = call.args.slice(parameters.length);
   const args = ++definition.calls > mostExactCalls ? [...named, ...withoutSources(rest)] : call.args;
   const providers = () => recorder.unit.dependencies.length + recorder.unit.unread.length;
   const before = providers();

@@ -11,7 +11,9 @@ import { question } from "./symbols";
 /** The subject of guards that test which language a source is compiled in. */
 export const LANGUAGE = "compile language";
 
-const [one, zero, comma] = [literal("1"), literal("0"), literal(",")];
+const one = literal("1");
+const zero = literal("0");
+const comma = literal(",");
 const truthValue = (guard: Guard) => either(guard, one, zero);
 const holds = (text: Text = empty): Guard =>
   guardWhere(text, (form) => (asString(form) === undefined ? question("is 1", form) : asString(form) === "1"));
@@ -92,7 +94,7 @@ export function generate(written: Text): Text {
 
 function depthOf(text: Text): number {
   const characters = outline(text);
-  return characters.split("$<").length - characters.split(">").length;
+  return /[<>]/.test(characters) ? characters.split("$<").length - characters.split(">").length : 0;
 }
 
 /** Arguments that end up in a list-valued property, as its items. One expression may reach over several arguments. */
@@ -102,7 +104,7 @@ export function generatedItems(args: Arg[]): Arg[] {
   let depth = 0;
   for (const arg of args) {
     group.push(arg);
-    const [first = arg] = group;
+    const first = group[0] ?? arg;
     depth += depthOf(arg.value);
     if (depth > 0 && arg !== args.at(-1)) continue;
     if (group.length === 1 && arg.word && !/;|\$</.test(arg.word)) result.push(arg);
@@ -112,7 +114,8 @@ export function generatedItems(args: Arg[]): Arg[] {
         result.push({ ...first, guard: and(first.guard, guard), value, word: asString(value) });
       }
     }
-    [group, depth] = [[], 0];
+    group = [];
+    depth = 0;
   }
   return result;
 }

@@ -20,7 +20,8 @@ export const runtimeCalls = perFile(({ text }): RuntimeCall[] => {
   if (!text.includes("hsa_") && !text.includes("hiprtc")) return [];
   const calls: RuntimeCall[] = [];
   const own = new Set<string>();
-  let [conditionals, previous] = [0, { word: "", end: 0 }];
+  let conditionals = 0;
+  let previous = { word: "", end: 0 };
   for (const { 0: word, 2: directive, 3: operands = "", index } of text.matchAll(token)) {
     const end = index + word.length;
     if (directive?.startsWith("if")) conditionals++;

@@ -18,7 +18,8 @@ function forgetResults({ args, span }: Call, evaluation: Evaluation): void {
   for (const { word } of args) {
     if (!word || !/^(?!gfx)[A-Za-z_]\w*$/.test(word)) continue;
     recorder.unit.reads.add(word);
-    const [isSet, old] = [flow.undecidable(), variables.lookUp(word)];
+    const isSet = flow.undecidable();
+    const old = variables.lookUp(word);
     if (variables.isUntouched(word)) variables.scope.set(word, { value: unknown(span), defined: isSet });
     else if (meaningOf(old.value)?.is === "unknown") variables.scope.set(word, { ...old, value: unknown(span) });
     else evaluation.provide(word, either(isSet, unknown(span), old.value));

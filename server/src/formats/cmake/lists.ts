@@ -189,9 +189,10 @@ export function eitherValue(condition: Guard, yes: Text, no: Text): Text {
   const isList = (text: Text) => madeOf.has(text) || text.some((piece) => piece === semicolon[0]);
   if (!isList(yes) && !isList(no)) return summarisedText(either(condition, yes, no));
   if (holds(yes, /\\|\[/) || holds(no, /\\|\[/)) return either(condition, yes, no);
-  const [left, right] = [elementsOf(yes), elementsOf(no)];
+  const left = elementsOf(yes);
+  const right = elementsOf(no);
   const positions = new Map<Piece | undefined, number[]>();
-  right.forEach(({ value: [first] }, at) => positions.set(first, [...(positions.get(first) ?? []), at]));
+  right.forEach(({ value }, at) => positions.get(value[0])?.push(at) ?? positions.set(value[0], [at]));
   const merged: Guarded<Text>[] = [];
   let done = 0;
   for (const item of left) {
@@ -213,7 +214,8 @@ export function shift<T extends Guarded<Text>>(items: readonly T[]): { first: Te
   const rest: T[] = [];
   let present: Guard = false;
   for (const item of items) {
-    const [asFirst, asLater] = [and(item.guard, not(present)), and(item.guard, present)];
+    const asFirst = and(item.guard, not(present));
+    const asLater = and(item.guard, present);
     if (asFirst !== false) options.push({ guard: asFirst, value: narrow(item.value, asFirst) });
     if (asLater !== false) rest.push({ ...item, guard: asLater });
     present = or(present, item.guard);

@@ -82,7 +82,8 @@ function presetsIn(paths: string[], { files }: Evaluation): Map<string, Preset> 
 
 /** A preset's own entries win, then those of its earlier parents. */
 function entriesOf(name: string, presets: Map<string, Preset>, { budget }: Evaluation): Entry[] {
-  const [entries, seen] = [new Map<string, Entry>(), new Set<string>()];
+  const entries = new Map<string, Entry>();
+  const seen = new Set<string>();
   for (const pending = [name]; pending.length > 0; budget.step()) {
     const next = pending.pop() ?? "";
     const preset = seen.has(next) ? undefined : presets.get(next);
@@ -98,7 +99,8 @@ function entriesOf(name: string, presets: Map<string, Preset>, { budget }: Evalu
 
 function valueOf(node: Node, file: SourceFile, { variables, directory }: Evaluation): Text {
   if (node.type === "boolean") return literal(node.value ? "TRUE" : "FALSE");
-  const [start, end] = [node.offset + 1, node.offset + node.length - 1];
+  const start = node.offset + 1;
+  const end = node.offset + node.length - 1;
   if (file.text[end] !== '"') return unknown();
   const parts: Text[] = [];
   let done = start;

@@ -39,7 +39,8 @@ function checkUncalled(project: Unit, reading: Reading, evaluation: Evaluation):
 
 /** Evaluates a project from its top CMakeLists.txt, or any other file with its surroundings unknown. */
 export function readProject(file: SourceFile, reading: Reading): void {
-  const [name, directory] = [basename(file.path), dirname(file.path)];
+  const name = basename(file.path);
+  const directory = dirname(file.path);
   const span = spanIn(file, { start: 0, end: 0 });
   const recorder = reading.startUnit({ name: basename(directory), span, ecosystem: "cmake" });
   const evaluation = new Evaluation(reading, recorder, file.path, execute);

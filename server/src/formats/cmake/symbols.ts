@@ -57,7 +57,8 @@ export function isSymbolTrue(piece: Symbolic): Guard {
 
 /** Whether text with symbols in it equals a known string. */
 export function equalsString(form: Plain, string: string): Guard {
-  const [first, last] = [form[0], form.at(-1)];
+  const first = form[0];
+  const last = form.at(-1);
   if (first?.kind === "literal" && !string.startsWith(first.text)) return false;
   if (last?.kind === "literal" && !string.endsWith(last.text)) return false;
   if (form.some((piece) => piece.kind === "literal" && !string.includes(piece.text))) return false;

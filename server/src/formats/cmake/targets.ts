@@ -68,6 +68,7 @@ export class Targets {
 
   /** Whether `guard` holds only where the project has seen that this target, or another of its package, exists. */
   isTestedFor(name: string, guard: Guard): boolean {
+    if (this.tested.size === 0) return false;
     const component = componentOfTarget(name);
     const kin = [...this.tested].filter(
       (each) => each === name || (component && componentOfTarget(each) === component),

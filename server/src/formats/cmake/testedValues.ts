@@ -55,7 +55,8 @@ function turningPoints(guard: Guard): string[] {
 
 /** A test of a library's own version asks for that version, as find_package does. */
 function recordRequest({ left, right, span }: Compared, { recorder }: Evaluation): void {
-  const [number, [piece, ...more]] = [asString(right), left];
+  const number = asString(right);
+  const [piece, ...more] = left;
   if (!number || piece?.kind !== "symbol" || more.length > 0 || !isRocmVersion(number)) return;
   const name = /^<(.+)_VERSION>/.exec(identityOf("", [piece]))?.[1] ?? "";
   if (componentOfCMakePackage(name)?.versionScheme !== "own" || /^rocm$/i.test(name)) return;
@@ -65,10 +66,11 @@ function recordRequest({ left, right, span }: Compared, { recorder }: Evaluation
 
 /** The comparisons of one condition that put some releases in the wrong order. */
 export function recordFlaws(comparisons: Compared[], whole: Guard, evaluation: Evaluation): void {
+  if (comparisons.length === 0) return;
   const { recorder, flow } = evaluation;
   for (const each of comparisons) recordRequest(each, evaluation);
   const record = (flaw: VersionComparison["flaw"], version: string, span: Span, guard: Guard) =>
-    recorder.unit.comparisons.push({ ...recorder.fact({ span, guard }), flaw, version });
+    recorder.unit.comparisons.push({ flaw, ...recorder.fact({ span, guard }), version });
   const tests = comparisons.flatMap(versionTestOf);
   for (const { operator, form, number, span, guard } of tests) {
     const isDotted = number.includes(".") && exampleOf(form)?.includes(".");

@@ -37,7 +37,8 @@ export class Scope {
     readonly parent?: Scope,
   ) {
     this.own = flow.variables<Local>((condition, ifYes, ifNo, name) => {
-      const [yes, no] = [ifYes ?? this.inherit(name), ifNo ?? this.inherit(name)];
+      const yes = ifYes ?? this.inherit(name);
+      const no = ifNo ?? this.inherit(name);
       // Where a variable is not defined its value does not count, so the other side's can stand for both.
       const { value } = yes.defined === false ? no : yes;
       const both = eitherBinding(condition, { ...yes, value }, no.defined === false ? { ...no, value } : no);

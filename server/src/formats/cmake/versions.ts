@@ -22,7 +22,8 @@ type Formula = (sample: Sample) => string | undefined;
 type VersionMeaning = Extract<Meaning, { is: "version" }>;
 
 const formulas = new WeakMap<Symbolic, Formula>();
-const [lowBuild, highBuild] = [10000, 99999];
+const lowBuild = 10000;
+const highBuild = 99999;
 const parts = ["major", "minor", "patch"] as const;
 
 function numberIn({ rocm, hip, build }: Sample, { of, part }: VersionMeaning): string {
@@ -135,7 +136,8 @@ function tryEachRelease(name: string, [left, right]: [Plain, Plain], holds: Test
     const found = new Set<boolean | undefined>();
     for (const install of installs) {
       for (const build of builds) {
-        const [a, b] = [valueIn({ ...install, build }, left), valueIn({ ...install, build }, right)];
+        const a = valueIn({ ...install, build }, left);
+        const b = valueIn({ ...install, build }, right);
         found.add(a === undefined || b === undefined ? undefined : holds(a, b));
       }
     }

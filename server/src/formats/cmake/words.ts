@@ -63,6 +63,7 @@ function testsLanguage(guard: Guard): boolean {
 
 /** Options as target_compile_options and its like take them. `prefix` makes each a flag, such as -I. */
 export function recordOptions(recorder: Recorder, args: Arg[], use: FlagUse, span: Span, prefix = ""): void {
+  if (args.length === 0) return;
   const items = generatedItems(args);
   const words = (prefix ? prefixed(prefix, items) : meantWords(items)).flatMap(withoutWrapper);
   // -Xarch_host for one language changes the meaning of the next flag for that language alone.

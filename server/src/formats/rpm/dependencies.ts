@@ -130,11 +130,11 @@ export class Dependencies {
     const fact = recorder.fact(place);
     const numbered = name.startsWith("cmake(") ? { version, isCMakePackage: true } : {};
     const components = providers.map(({ id }) => id);
-    recorder.unit.dependencies.push({ ...fact, ...numbered, name, phase, optional, components });
+    recorder.unit.dependencies.push({ name, ...fact, ...numbered, phase, optional, components });
     // The version of cmake(name) is that of the CMake package, which for most libraries is not ROCm's.
     if (version && name.startsWith("cmake(") && providers[0]?.versionScheme === "hip") {
       const [subject, accepts] = [`${name} ${version.text}`, satisfying(version, hipAtLeast)];
-      recorder.unit.claims.push({ ...fact, kind: "dependency", subject, accepts, origin: version.span, optional });
+      recorder.unit.claims.push({ kind: "dependency", ...fact, subject, accepts, origin: version.span, optional });
     }
   }
 }

@@ -91,8 +91,8 @@ function recordRejected({ recorder }: Recipe, rejected: Guard, place: Place): vo
   const versions = forgetting(rejected, (test) => !isRocmTest(test));
   if (!implies(and(where, versions), rejected)) return;
   recorder.unit.claims.push({
-    ...recorder.fact(within(place, where)),
     kind: "dependency",
+    ...recorder.fact(within(place, where)),
     subject: "This constraint",
     accepts: not(versions),
   });

@@ -38,7 +38,7 @@ export function readRecipe(file: SourceFile, reading: Reading): void {
   if (!type) return;
   Object.assign(recorder.unit, { name: packageName(type), span: type.span });
   applyDirectives(recipe, directivesOf(recipe, type));
-  if (lineageOf(type).some(buildsWithCMake)) recorder.unit.programs.push({ ...recorder.fact(type), name: "cmake" });
+  if (lineageOf(type).some(buildsWithCMake)) recorder.unit.programs.push({ name: "cmake", ...recorder.fact(type) });
   const self = selfOf(recipe, type);
   recordUrlReleases(recipe, self);
   runMethods(recipe, type, self);

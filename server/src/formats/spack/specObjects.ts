@@ -117,7 +117,7 @@ export function compareSymbol(recipe: Recipe, symbol: Plain, comparison: Compari
   const [meaning, written] = [meaningOf(symbol), outline(known)];
   const isEquality = comparison === "==" || comparison === "!=";
   if (meaning?.is === "version" && !isEquality && isVersion(written) && meaning.part !== "minor") {
-    recorder.unit.comparisons.push({ ...recorder.fact({ span }), flaw: "as-strings", version: written });
+    recorder.unit.comparisons.push({ flaw: "as-strings", ...recorder.fact({ span }), version: written });
   }
   if (meaning?.is !== "targets" || meaning.tuple || !isEquality) return undefined;
   recordTargets(recipe, known, "compared", { span });

@@ -115,5 +115,5 @@ function noteMinorTest(
   const laterMajors: Guard = atLeast(ROCM, nextAfter(`${majorTest.major}`));
   if ([laterMajors, not(laterMajors)].some((guard) => and(python.flow.guard, guard) === false)) return;
   const version = `${majorTest.major}.${least}`;
-  recorder.unit.comparisons.push({ ...recorder.fact({ span }), flaw: "parts-separately", version });
+  recorder.unit.comparisons.push({ flaw: "parts-separately", ...recorder.fact({ span }), version });
 }

@@ -19,7 +19,7 @@ export function declareVersion(recipe: Recipe, call: Call): void {
   const version = numeric(asString(written) ?? "");
   if (version === undefined) return;
   const place = { span: spanOf(written) ?? call.span, guard: versionIs(PACKAGE, "==", version) };
-  const own = { ...recorder.fact({ span: place.span }), version };
+  const own = { version, ...recorder.fact({ span: place.span }) };
   recorder.unit.versions.push(own);
   recordPackageVersion(recorder, recorder.unit.name, written, place);
 

@@ -10,7 +10,8 @@ import { itemsOf, listOf } from "../lists";
 import { isOpenEnded } from "../symbols";
 import { replace } from "../../../values/strings";
 
-const [yes, no] = [literal("TRUE"), literal("FALSE")];
+const yes = literal("TRUE");
+const no = literal("FALSE");
 
 /** The arguments of the running function from `start` on, each kept whole. */
 function ownArguments(start: number, { written }: Arg, evaluation: Evaluation): Arg[] {

@@ -50,7 +50,8 @@ function matchingPaths(glob: Text, evaluation: Evaluation): string[] | undefined
 function matchingBelow(glob: Text, evaluation: Evaluation): string[] | undefined {
   const path = evaluation.projectPath(glob);
   if (!path || /[*?[\]]/.test(dirname(path)) || !/^\*\.\w+$/.test(basename(path))) return undefined;
-  const [directories, found] = [[dirname(path)], [] as string[]];
+  const directories = [dirname(path)];
+  const found = [] as string[];
   let seen = 0;
   for (const directory of directories) {
     const names = evaluation.files.list(directory);

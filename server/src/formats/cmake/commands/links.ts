@@ -25,10 +25,10 @@ export function forEachTarget(
 }
 
 export function addLinks(target: string, args: Arg[], scope: Link["scope"], span: Span, evaluation: Evaluation): void {
+  if (args.length === 0) return;
   const { recorder, targets, flow } = evaluation;
   const artifacts = targets.named(target, flow.guard);
-  if (args.length > 0 && artifacts.length === 0 && target.includes("…"))
-    recorder.unread("what a target of unknown name links", { span });
+  if (artifacts.length === 0 && target.includes("…")) recorder.unread("what a target of unknown name links", { span });
   for (const item of meantWords(generatedItems(args))) {
     for (const { guard: own, value } of alternatives(item.value)) {
       const place = { span, guard: and(item.guard, own) };
@@ -37,7 +37,7 @@ export function addLinks(target: string, args: Arg[], scope: Link["scope"], span
       if (fact.guard === false || /^(debug|optimized|general|)$/.test(text)) continue;
       const name = asString(value) ?? (targets.isOwn(targetName(value)) ? targetName(value) : undefined);
       const unrelated = text.includes("::") && isUnrelatedPackage(text.replace(/::.*/s, ""));
-      for (const artifact of artifacts) artifact.links.push({ ...fact, name, scope, unrelated });
+      for (const artifact of artifacts) artifact.links.push({ name, ...fact, scope, unrelated });
       if (text.startsWith("-")) recordFlags(recorder, split(value, " "), { phase: "link", artifact: target }, place);
       else if (!targets.isTestedFor(text, fact.guard)) {
         const known = recorder.unit.uses.length;

@@ -211,7 +211,8 @@ const operations: Commands = {
     const wanted = call.args[1]?.value ?? empty;
     recordCompared(wanted, "FIND", call.span, evaluation);
     asking((list) => {
-      const [all, one] = [asString(list), asString(wanted)];
+      const all = asString(list);
+      const one = asString(wanted);
       const items = elementsOf(list);
       if (all !== undefined && one !== undefined)
         return literal(String(items.findIndex(({ value }) => asString(value) === one)));

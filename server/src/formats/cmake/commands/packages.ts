@@ -23,7 +23,8 @@ import { isUnrelatedPackage } from "./harmless";
 const packageKeywords = keywords(`${searchKeywords} EXACT QUIET MODULE CONFIG NO_MODULE COMPONENTS OPTIONAL_COMPONENTS
   OPTIONAL GLOBAL NO_POLICY_SCOPE BYPASS_PROVIDER CONFIGS NO_CMAKE_PACKAGE_REGISTRY NO_CMAKE_SYSTEM_PACKAGE_REGISTRY`);
 const configOnly = ["CONFIG", "NO_MODULE", "NAMES", "CONFIGS", "HINTS", "PATHS", "PATH_SUFFIXES", "NO_DEFAULT_PATH"];
-const [yes, no] = [literal("1"), literal("0")];
+const yes = literal("1");
+const no = literal("0");
 
 function requestOf(
   number: Plain,

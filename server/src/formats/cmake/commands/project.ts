@@ -52,8 +52,8 @@ export const projectCommands: Commands = {
     const isInTime = !recorder.unit.uses.some(({ how }) => how === "language");
     if (known ? isInTime && compareVersions(version, known.version) > 0 : flow.guard === true) {
       recorder.unit.cmakeMinimum = {
-        ...recorder.fact({ span: spanOf(slice(number.value, 0, version.length)) ?? span }),
         version,
+        ...recorder.fact({ span: spanOf(slice(number.value, 0, version.length)) ?? span }),
       };
     }
   },

@@ -1,7 +1,7 @@
 import type { Artifact } from "../../../model/model";
 import { recordSetting } from "../../../model/settings";
 import { recordUse } from "../../../model/uses";
-import { and, type Guard } from "../../../values/guard";
+import { and, type Guarded } from "../../../values/guard";
 import type { Span } from "../../../values/span";
 import { exactSpanOf, outline, spanOf } from "../../../values/strings";
 import { alternatives, empty, somePiece } from "../../../values/text";
@@ -60,13 +60,14 @@ function addTarget({ name: command, args, span }: Call, evaluation: Evaluation):
       { span, guard: old.guard },
     );
   const fallback: Artifact["kind"] = command.endsWith("executable") ? "executable" : "library";
-  const options = [...kinds].map(([keyword, value]): { guard: Guard; value: Artifact["kind"] } => ({
-    guard: sections.has(keyword),
-    value,
-  }));
+  const options: Guarded<Artifact["kind"]>[] = [];
+  kinds.forEach((value, keyword) => {
+    const guard = sections.has(keyword);
+    if (guard !== false) options.push({ guard, value });
+  });
   evaluation.forEachForm(target?.value ?? empty, (form) => {
     evaluation.forEachOption([...options, { guard: true, value: fallback }], (kind) => {
-      const artifact: Artifact = { ...recorder.fact({ span }), name: targetName(form), kind, sources: [], links: [] };
+      const artifact: Artifact = { kind, ...recorder.fact({ span }), name: targetName(form), sources: [], links: [] };
       recorder.unit.artifacts.push(artifact);
       targets.homes.set(artifact, evaluation.directories);
       targets.define(artifact.name, artifact.guard, artifact);

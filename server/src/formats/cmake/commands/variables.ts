@@ -85,7 +85,8 @@ function set({ args, span }: Call, evaluation: Evaluation): void {
   });
 }
 
-const [on, off] = [literal("ON"), literal("OFF")];
+const on = literal("ON");
+const off = literal("OFF");
 
 export function declareOption(name: string, byDefault: Guard, { variables }: Evaluation): void {
   const declared = variables.declared.get(name) ?? false;

@@ -67,7 +67,8 @@ export function skipBlank(text: string, offset: number): number {
 function bracketAt(text: string, offset: number): { from: number; to: number; end?: number } | undefined {
   const match = matchAt(bracketOpening, text, offset);
   if (!match) return undefined;
-  const [from, closing] = [bracketOpening.lastIndex, `]${match[1]}]`];
+  const from = bracketOpening.lastIndex;
+  const closing = `]${match[1]}]`;
   const to = text.indexOf(closing, from);
   return { from, to, end: to < 0 ? undefined : to + closing.length };
 }
@@ -133,6 +134,7 @@ function plain({ path, text }: SourceFile, start: number, end: number): Literal[
 
 function partsOf(file: SourceFile, start: number, end: number): Part[] {
   const content = file.text.slice(start, end);
+  if (!matchAt(special, content, 0)) return plain(file, start, end);
   const open: { reference: Reference; outer: Part[] }[] = [];
   let parts: Part[] = [];
   let done = start;
