@@ -2,6 +2,9 @@ import { describe, expect, it, vi } from "vitest";
 import { formatOf } from "../../server/src/formats";
 import { loadGrammar, withTree } from "../../server/src/languages/treeSitter";
 import { rules } from "../../server/src/rules";
+import { Budget } from "../../server/src/values/budget";
+import { setting } from "../../server/src/values/conditions";
+import { and, anyOf } from "../../server/src/values/guard";
 import { recipeOf } from "../editing/recipes";
 import { findingsOf } from "../support/check";
 import { withMistakes } from "./corpus";
@@ -78,4 +81,27 @@ describe("a fault is reported, and costs no other findings,", () => {
     expect(() => withTree("python", "a = 1", readOutsideMemory)).toThrow(WebAssembly.RuntimeError);
     expect(await brief({ "package.py": withMistakes(recipeOf("Spack")) })).toContain("package.py unknown-gfx-arch");
   });
+});
+
+it("counts work on conditions as steps, however few statements ask for it", () => {
+  const budget = new Budget();
+  const [left, right] = ["a", "b"].map((name) => anyOf(Array.from({ length: 40 }, (_, at) => setting(at + name))));
+  expect(() => {
+    for (let statement = 0; statement < 500_000; statement++) {
+      and(left, right);
+      budget.step();
+    }
+  }).toThrow("evaluation steps");
+});
+
+describe("a project's copy of a well-known find module", () => {
+  const withModule = (text) => ({
+    "CMakeLists.txt": `project(a NONE)\nset(CMAKE_MODULE_PATH \${CMAKE_SOURCE_DIR})\nfind_package(Boost)\n${typo}`,
+    "FindBoost.cmake": `${text}\nwhile(TRUE)\nendwhile()\n`,
+  });
+
+  it("is passed over", async () => expect(await brief(withModule(""))).toEqual(["CMakeLists.txt unknown-gfx-arch"]));
+
+  it("is run if it has to do with ROCm", async () =>
+    expect(await brief(withModule("find_package(hip)"))).toEqual(["FindBoost.cmake limit-exceeded"]));
 });

@@ -1,5 +1,8 @@
+import { effort } from "./effort";
 import { LimitExceeded, limits } from "./limits";
 import type { Span } from "./span";
+
+const operationsPerStep = 24;
 
 /** What is left for the evaluation of one project. Every loop and every recursion of a reader draws on it. */
 export class Budget {
@@ -9,10 +12,12 @@ export class Budget {
   stop?: { error: LimitExceeded; place?: Span };
   private steps = 0;
   private depth = 0;
+  private effortCharged = effort.spent;
 
   step(place?: Span, cost = 1): void {
     if (place) this.place = place;
-    this.steps += cost;
+    this.steps += cost + (effort.spent - this.effortCharged) / operationsPerStep;
+    this.effortCharged = effort.spent;
     if (this.steps > limits.steps) throw new LimitExceeded("steps");
   }
 

@@ -1,3 +1,4 @@
+import { effort } from "./effort";
 import { compareTests, consequence, type Test } from "./tests";
 
 /**
@@ -58,6 +59,7 @@ function decision(test: Test, yes: Guard, no: Guard): Guard {
 }
 
 function firstTest(a: Guard, b: Guard): Test | undefined {
+  effort.spent++;
   if (!isDecision(a)) return isDecision(b) ? b.test : undefined;
   return isDecision(b) && compareTests(b.test, a.test) < 0 ? b.test : a.test;
 }

@@ -23,6 +23,8 @@ export interface Definition {
   parameters: string[];
   /** The arguments of the macro that defined it, which are part of its text. */
   substitutions?: Map<string, Text>;
+  /** Whether its body names ARGV0 or the like. */
+  readsByNumber: boolean;
   calls: number;
   /** What its calls have done so far: statements run, variables set for the caller, and whether any may have found a package. */
   effects: { statements: number; variables: Set<string>; provides: boolean };

@@ -12,6 +12,10 @@ import { isOpenEnded } from "./symbols";
 import type { Statement } from "./syntax/script";
 import { absent } from "./variables";
 
+function bodyOf({ span, bodyEnd }: Statement, { files }: Evaluation): string {
+  return files.read(span.file)?.text.slice(span.end, bodyEnd) ?? "";
+}
+
 export function define(statement: Statement, evaluation: Evaluation): void {
   const { definitions, flow, substitutions } = evaluation;
   const [name, ...parameters] = expand(statement, evaluation).map(({ word }) => word ?? "");
@@ -24,6 +28,7 @@ export function define(statement: Statement, evaluation: Evaluation): void {
     statement,
     parameters,
     substitutions,
+    readsByNumber: /ARGV(\d|\$)/.test(bodyOf(statement, evaluation)),
     calls: 0,
     effects: { statements: 0, variables: new Set(), provides: false },
     running: [],
@@ -38,8 +43,9 @@ const mostExactCalls = 10;
 const mostRoutineStatements = 3000;
 
 /** The variables through which a body sees its arguments. */
-function bindingsOf({ parameters }: Definition, args: Arg[]): Map<string, Text> {
-  const [numbered] = take(args, Math.max(parameters.length, numberedArguments));
+function bindingsOf({ parameters, readsByNumber }: Definition, args: Arg[]): Map<string, Text> {
+  // Which argument is the nth is costly to say where many are conditional, so it is left unknown unless the body asks.
+  const [numbered] = take(args, Math.max(parameters.length, readsByNumber ? numberedArguments : 0));
   const isOpen = args.some(({ value, written }) => !written.quoted && isOpenEnded(value));
   const isCounted = !isOpen && args.every(({ guard }) => guard === true);
   const bindings = new Map<string, Text>([
@@ -48,7 +54,8 @@ function bindingsOf({ parameters }: Definition, args: Arg[]): Map<string, Text> 
     ["ARGN", listOf(take(args, parameters.length)[1])],
   ]);
   (isCounted ? args : numbered).forEach((arg, index) => bindings.set(`ARGV${index}`, arg?.value ?? empty));
-  for (let index = numbered.length; isOpen && index < numberedArguments; index++)
+  const hasMore = isOpen || (!isCounted && !readsByNumber);
+  for (let index = numbered.length; hasMore && index < numberedArguments; index++)
     bindings.set(`ARGV${index}`, unknown());
   parameters.forEach((name, index) => bindings.set(name, numbered[index]?.value ?? unknown()));
   return bindings;
@@ -83,17 +90,12 @@ function runBody(definition: Definition, bindings: Map<string, Text>, evaluation
 }
 
 /** An unquoted list of GPUs given for one parameter, of a body that never looks at further arguments. */
-function recordSpill(
-  { parameters, statement }: Definition,
-  { name, args }: Call,
-  { files, recorder }: Evaluation,
-): void {
+function recordSpill({ parameters, statement }: Definition, { name, args }: Call, evaluation: Evaluation): void {
   const groups = byWrittenArgument(args);
   const [first] = groups.find((group) => group.length > 1) ?? [];
   if (!first || groups.length !== parameters.length) return;
-  const body = files.read(statement.span.file)?.text.slice(statement.span.end, statement.bodyEnd);
-  if (!body || /ARG[NVC]/.test(body)) return;
-  recordPossibleGpus(recorder, `${name}()`, first.whole, first.written, "argument-list");
+  if (/ARG[NVC]/.test(bodyOf(statement, evaluation))) return;
+  recordPossibleGpus(evaluation.recorder, `${name}()`, first.whole, first.written, "argument-list");
 }
 
 /** Whether a helper has shown, over many calls, what it does, and this call gives it nothing that a rule could fault. */

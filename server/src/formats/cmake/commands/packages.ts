@@ -8,6 +8,7 @@ import type { Guard } from "../../../values/guard";
 import type { Span } from "../../../values/span";
 import { asString, outline, spanOf } from "../../../values/strings";
 import { alternatives, concat, either, empty, literal, type Plain, symbol, unknown } from "../../../values/text";
+import { mayConcernRocm } from "../../../workspace/relevance";
 import { forEachName } from "../assign";
 import { keywords, Sections, take, type Call, type Commands } from "../call";
 import { isTrue } from "../comparisons";
@@ -97,7 +98,9 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
     recorder.unit.uses = recorder.unit.uses.filter((use) => use.name !== `${name}_FOUND`);
     const component = componentOfCMakePackage(name);
     const module = sections.has(...configOnly) === true ? undefined : findModule(`Find${name}`, evaluation);
-    if (module && !evaluation.openFiles.includes(module.path)) {
+    // Projects carry copies of CMake's own modules, such as FindBoost: thousands of lines that tell us nothing.
+    const isWorthRunning = module && (!isUnrelatedPackage(name) || mayConcernRocm(module.text));
+    if (isWorthRunning && !evaluation.openFiles.includes(module.path)) {
       recordDependency(recorder, { name, optional: true, implicit: true }, { span });
       evaluation.provide(`${name}_FIND_REQUIRED`, isRequired ? yes : no);
       return runFile(module, evaluation);
