@@ -85,9 +85,10 @@ describe("a fault is reported, and costs no other findings,", () => {
 
 it("counts work on conditions as steps, however few statements ask for it", () => {
   const budget = new Budget();
+  budget.step(undefined, 990_000);
   const [left, right] = ["a", "b"].map((name) => anyOf(Array.from({ length: 40 }, (_, at) => setting(at + name))));
   expect(() => {
-    for (let statement = 0; statement < 500_000; statement++) {
+    for (let statement = 0; statement < 5000; statement++) {
       and(left, right);
       budget.step();
     }
