@@ -100,6 +100,7 @@ export function not(guard: Guard): Guard {
 }
 
 export function eitherGuard(condition: Guard, yes: Guard, no: Guard): Guard {
+  if (no === false) return and(condition, yes);
   return sameGuard(yes, no) ? yes : or(and(condition, yes), and(not(condition), no));
 }
 
@@ -138,6 +139,10 @@ export function implies(a: Guard, b: Guard): boolean | undefined {
 
 export function testsOf(guard: Guard): Test[] {
   return isDecision(guard) ? [guard.test, ...testsOf(guard.yes), ...testsOf(guard.no)] : [];
+}
+
+export function someTest(guard: Guard, passes: (test: Test) => boolean): boolean {
+  return isDecision(guard) && (passes(guard.test) || someTest(guard.yes, passes) || someTest(guard.no, passes));
 }
 
 /** The guard with each test that `forget` picks answered whichever way lets it hold. */

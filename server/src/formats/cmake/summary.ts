@@ -19,6 +19,8 @@ export function isInteresting(item: Text): boolean {
   });
 }
 
+const origins = new WeakMap<Text, string>();
+
 /** The same for two texts that were put together from the same written pieces. */
 function originOf(text: Text): string {
   const originOfPiece = (piece: Piece) =>
@@ -27,7 +29,9 @@ function originOf(text: Text): string {
       : piece.kind === "literal"
         ? `${piece.text}@${piece.span?.start}`
         : piece.meaning.is;
-  return text.map(originOfPiece).join();
+  const origin = origins.get(text) ?? text.map(originOfPiece).join();
+  origins.set(text, origin);
+  return origin;
 }
 
 /**
