@@ -1,6 +1,7 @@
 // Compiling takes a third of the check of one file, so the build keeps V8's bytecode, and rocm-lint starts from that.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+// eslint-disable-next-line @typescript-eslint/no-restricted-imports -- It runs only the files of our own bundle.
 import { Script } from "node:vm";
 
 // Bytecode suits only the Node that made it. Any other finds none, and compiles the source.
