@@ -45,7 +45,10 @@ export class Recorder {
     };
   }
 
-  /** The common part of a fact, under the condition that the reader is in. */
+  /**
+   * The common part of a fact, under the condition that the reader is in. Spread it after a field of your own: Node 20
+   * is slow to add fields to an object that starts with a spread.
+   */
   fact({ span, guard = true }: Place): Fact {
     return { span, guard: and(this.flow.guard, guard), order: this.order++ };
   }

@@ -2,7 +2,7 @@ import { componentsOfPackage, followsRocmVersion } from "../catalog/components";
 import { findSeries, isNewerThanCatalog, newestSeries, series } from "../catalog/releases";
 import { compareVersions, isVersion, majorOf, nextAfter, type Version } from "../catalog/version";
 import { atLeast, justAbove, ROCM, type Comparison } from "../values/conditions";
-import { and, anyOf, forgetting, not, testsOf, type Guard } from "../values/guard";
+import { and, anyOf, forgetting, not, someTest, type Guard } from "../values/guard";
 import { asString, outline, slice, spanOf } from "../values/strings";
 import { alternatives, type Text } from "../values/text";
 import type { Test } from "../values/tests";
@@ -86,7 +86,7 @@ export function isRocmTest(test: Test): boolean {
  * and `place` is where. It is a claim only if that tests the ROCm version.
  */
 export function recordAbort(recorder: Recorder, condition: Guard, place: Place): void {
-  if (!testsOf(condition).some(isRocmTest)) return;
+  if (!someTest(condition, isRocmTest)) return;
   const fact = recorder.fact(place);
   const rejected = forgetting(and(fact.guard, condition), (test) => !isRocmTest(test));
   if (rejected === true) return;

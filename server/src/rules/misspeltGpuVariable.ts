@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { findVariable, variables } from "../catalog/variables";
 import { isRealTarget, mentionsTargets } from "../model/gpuLists";
 import type { Setting, Unit } from "../model/model";
-import { compatible, testsOf } from "../values/guard";
+import { compatible, someTest } from "../values/guard";
 import { split } from "../values/lists";
 import { meaningOf, outline } from "../values/strings";
 import { empty, somePiece, type Text } from "../values/text";
@@ -94,7 +94,7 @@ function* misspeltReads({ gpuLists, settings }: Unit): Iterable<Problem> {
     if (
       findVariable(name) ||
       settings.some((each) => each.name === name) ||
-      testsOf(guard).some(({ subject }) => subject.includes(name))
+      someTest(guard, ({ subject }) => subject.includes(name))
     )
       continue;
     const meant = settings.find(

@@ -1,6 +1,6 @@
 import { isAmdPackage } from "../catalog/components";
 import type { Unit } from "../model/model";
-import { testsOf } from "../values/guard";
+import { someTest } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 
@@ -43,7 +43,7 @@ a search path is only a hint.`,
     for (const { root, rootText, rest, role, guard, span: use } of paths) {
       if (!root || role === "destination") continue;
       const { span, related } = writtenAt(rootText, use);
-      const isLookedForFirst = testsOf(guard).some(({ subject }) => subject.includes(root));
+      const isLookedForFirst = someTest(guard, ({ subject }) => subject.includes(root));
       yield {
         severity: role === "spare" || isLookedForFirst ? "hint" : "warning",
         span,

@@ -112,7 +112,9 @@ class Condition {
       const guard = this.evaluation.budget.nested(() => this.chain());
       return this.accept(")") ? guard : undefined;
     }
-    const { [this.position]: first, [this.position + 1]: second, [this.position + 2]: third } = this.operands;
+    const first = this.operands[this.position];
+    const second = this.operands[this.position + 1];
+    const third = this.operands[this.position + 2];
     if (!first) return undefined;
     const unary = unaryTests.get(first.word ?? "");
     if (unary && second) {

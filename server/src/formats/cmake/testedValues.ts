@@ -5,7 +5,7 @@ import { recordGpus } from "../../model/gpuLists";
 import type { VersionComparison } from "../../model/model";
 import { isRocmTest, isRocmVersion, requestFor } from "../../model/versions";
 import { ROCM, versionStartsWith } from "../../values/conditions";
-import { and, compatible, type Guard, testsOf } from "../../values/guard";
+import { and, compatible, type Guard, someTest } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, meaningOf } from "../../values/strings";
 import { alternatives, type Plain, type Text } from "../../values/text";
@@ -82,7 +82,7 @@ export function recordFlaws(comparisons: Compared[], whole: Guard, evaluation: E
   // A further test of the major, here or around here, is how the two are compared rightly, if the outcome bears that out.
   const majorTests = comparisons.filter(({ left, right }) => isPart(left, "major") || isPart(right, "major"));
   if (majorTests.length > 1) return;
-  if (testsOf(flow.guard).some(isRocmTest)) {
+  if (someTest(flow.guard, isRocmTest)) {
     const [first, , third] = turningPoints(and(flow.guard, whole));
     if (!first || !third || turningPoints(flow.guard).length > 1) return;
     if (!major) record("parts-separately", `${majorOf(first)}.${minor.number}`, minor.span, minor.guard);

@@ -4,7 +4,7 @@ import { mentionsTargets, recordPossibleGpus, resemblesTarget } from "../../mode
 import type { FlagUse, Splitter } from "../../model/model";
 import type { Recorder } from "../../model/recorder";
 import { equals } from "../../values/conditions";
-import { and, assuming, type Guard, implies, testsOf, under } from "../../values/guard";
+import { and, assuming, type Guard, implies, someTest, under } from "../../values/guard";
 import { split, type List } from "../../values/lists";
 import type { Span } from "../../values/span";
 import { asString, outline, slice } from "../../values/strings";
@@ -58,7 +58,7 @@ function withoutWrapper({ guard, value }: Word): List {
 }
 
 function testsLanguage(guard: Guard): boolean {
-  return testsOf(guard).some(({ subject }) => subject === LANGUAGE);
+  return someTest(guard, ({ subject }) => subject === LANGUAGE);
 }
 
 /** Options as target_compile_options and its like take them. `prefix` makes each a flag, such as -I. */

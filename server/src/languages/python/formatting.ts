@@ -1,4 +1,4 @@
-import { testsOf } from "../../values/guard";
+import { someTest } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, outline, slice } from "../../values/strings";
 import { concat, concatAll, literal, mapForms, unknown, type Plain, type Text } from "../../values/text";
@@ -38,8 +38,7 @@ export function percentFormat(python: Python, template: Text, operand: Single, s
   const isSpread = operand.kind === "unknown" || (operand.kind === "sequence" && operand.type === "tuple");
   const spread = isSpread ? itemsOf(python, operand) : [item(operand)];
   // `%` fails on a tuple of several targets. Under a test that we cannot evaluate, there may be just one.
-  const isUnjoined =
-    chosenTargets(spread) && !testsOf(python.flow.guard).some(({ subject }) => subject.startsWith("#"));
+  const isUnjoined = chosenTargets(spread) && !someTest(python.flow.guard, ({ subject }) => subject.startsWith("#"));
   const operands = isUnjoined ? [item(operand)] : spread;
   return mapForms(template, (form) => {
     let next = 0;

@@ -2,7 +2,7 @@ import { recordPossibleGpus } from "../../model/gpuLists";
 import type { Place } from "../../model/recorder";
 import { isRocmTest } from "../../model/versions";
 import { recordVersionTests } from "../../model/versionTests";
-import { anyOf, not, testsOf } from "../../values/guard";
+import { anyOf, not, someTest } from "../../values/guard";
 import { join } from "../../values/lists";
 import { meaningOf } from "../../values/strings";
 import { literal, unknown } from "../../values/text";
@@ -20,7 +20,7 @@ export function runIf(shell: Shell, { condition, body, otherwise }: Of<"if">, pl
   shell.versionTests = tests;
   shell.runAll(condition);
   shell.versionTests = outer;
-  const isInVersionTest = testsOf(shell.reading.flow.guard).some(isRocmTest);
+  const isInVersionTest = someTest(shell.reading.flow.guard, isRocmTest);
   recordVersionTests(shell.recorder, tests, !isInVersionTest && !condition.some(hasAlternatives));
   shell.choose(
     shell.status,
