@@ -10,8 +10,10 @@ export const root = "/project/";
 /** A disk that holds `files` (relative name to text) under `root`. */
 export function memoryDisk(files) {
   const paths = () => Object.keys(files).map((name) => root + name);
+  const read = (path) => (path.startsWith(root) ? files[path.slice(root.length)] : undefined);
   return {
-    read: (path) => (path.startsWith(root) ? files[path.slice(root.length)] : undefined),
+    read,
+    skim: read,
     exists: (path) => paths().some((each) => each === path || each.startsWith(`${path}/`)),
     list: (directory) => {
       const below = paths().filter((path) => `${dirname(path)}/`.startsWith(`${directory}/`));

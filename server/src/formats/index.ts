@@ -5,8 +5,8 @@ interface FileKind {
   name: string;
   /** Exact, or `*` and an extension. */
   fileNames: string[];
-  /** The text without what cannot matter, where that saves much of the search for ROCm's words. */
-  livePart?(text: string): string;
+  /** Nothing after this text can matter, which saves much of the search for ROCm's words. */
+  proseFrom?: string;
   /** A reader is loaded on first use, so that one file costs no more than its own format. */
   load(): Promise<{ format: Format }>;
 }
@@ -20,7 +20,7 @@ const fileKinds: FileKind[] = [
   {
     name: "RPM spec",
     fileNames: ["*.spec"],
-    livePart: (text) => text.split("\n%changelog", 1)[0] ?? "",
+    proseFrom: "\n%changelog",
     load: () => import("./rpm"),
   },
   { name: "Spack", fileNames: ["package.py"], load: () => import("./spack") },

@@ -4,6 +4,8 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 export interface Disk {
   /** Undefined for what is missing, is no regular file, or is larger than `maxBytes`. Throws what else goes wrong. */
   read(path: string, maxBytes?: number): string | undefined;
+  /** Cheaper than `read`, and enough for a search for ASCII words: other characters may be garbled. It may stop at `end`. */
+  skim(path: string, end?: string): string | undefined;
   exists(path: string): boolean;
   list(directory: string): string[];
 }
@@ -17,6 +19,12 @@ export const realDisk: Disk = {
     const status = statSync(path, { throwIfNoEntry: false });
     return status?.isFile() && status.size <= maxBytes ? decoder.decode(readFileSync(path)) : undefined;
   },
+  skim(path, end) {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+    const bytes = readFileSync(path);
+    const length = end ? bytes.indexOf(end) : -1;
+    return bytes.toString("latin1", 0, length < 0 ? bytes.length : length);
+  },
   exists: existsSync,
   list: (directory) => readdirSync(directory).sort(),
 };
@@ -25,6 +33,7 @@ export const realDisk: Disk = {
 export function withUnsaved(textOf: (path: string) => string | undefined): Disk {
   return {
     read: (path, maxBytes) => textOf(path) ?? realDisk.read(path, maxBytes),
+    skim: (path, end) => textOf(path) ?? realDisk.skim(path, end),
     exists: (path) => textOf(path) !== undefined || realDisk.exists(path),
     list: realDisk.list,
   };

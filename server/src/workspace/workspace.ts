@@ -20,8 +20,9 @@ export class Workspace {
   /** Undefined for a file that is missing, has no format, or cannot concern ROCm. Throws if it cannot be read. */
   async projectOf(path: string): Promise<Project | undefined> {
     const kind = kindOf(path);
-    const text = kind && this.disk.read(path);
-    if (!kind || text === undefined || !mayConcernRocm(kind.livePart?.(text) ?? text)) return undefined;
+    if (!kind || !mayConcernRocm(this.disk.skim(path, kind.proseFrom) ?? "")) return undefined;
+    const text = this.disk.read(path);
+    if (text === undefined) return undefined;
     const { format } = await kind.load();
     if (format.concernsRocm?.({ path, text: normalised(text) }) === false) return undefined;
     await Promise.all(format.grammars.map(loadGrammar));
