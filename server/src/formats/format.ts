@@ -12,7 +12,12 @@ export interface Reading {
   flow: Flow;
   /** Starts a unit. What it holds when a limit ends the reading is still checked. */
   startUnit(header: UnitHeader): Recorder;
+  /** The file that is being edited. A reader that can follow an edit of it without starting over offers to do so. */
+  focus?: { path: string; offerShortcut(shortcut: Shortcut): void };
 }
+
+/** Reads a project again, where only the file in focus has changed. False where the edit needs a whole reading. */
+export type Shortcut = (reading: Reading) => boolean;
 
 /** How to read a kind of file. */
 export interface Format {

@@ -3,7 +3,8 @@ import type { Subject } from "../editing/subject";
 import { formatOf } from "../formats";
 import { limits } from "../values/limits";
 import { normalised } from "../workspace/disk";
-import { Snapshot, type Project } from "../workspace/project";
+import type { Project } from "../workspace/project";
+import { Snapshot } from "../workspace/snapshot";
 import { pathOf, type Session } from "./session";
 
 /** Also for a file that has no word of ROCm itself, in a project whose root has. */

@@ -12,37 +12,44 @@ export interface Place {
   guard?: Guard;
 }
 
+export function emptyUnit(header: UnitHeader): Unit {
+  return {
+    name: header.name,
+    span: header.span,
+    ecosystem: header.ecosystem,
+    unread: [],
+    versions: [],
+    releases: [],
+    claims: [],
+    comparisons: [],
+    dependencies: [],
+    uses: [],
+    gpuLists: [],
+    settings: [],
+    flags: [],
+    paths: [],
+    programs: [],
+    artifacts: [],
+    reads: new Set(),
+    carriers: [],
+  };
+}
+
 /**
  * Collects the facts of one unit. Readers report what a file does through the `record...` functions of this folder,
  * which decide what it means for ROCm, in one place for all formats.
  */
 export class Recorder {
-  readonly unit: Unit;
-  private order = 0;
+  unit: Unit;
+  /** That of the next fact. */
+  order = 0;
 
   constructor(
     header: UnitHeader,
     private readonly flow: Pick<Flow, "guard">,
     readonly budget: Budget,
   ) {
-    this.unit = {
-      ...header,
-      unread: [],
-      versions: [],
-      releases: [],
-      claims: [],
-      comparisons: [],
-      dependencies: [],
-      uses: [],
-      gpuLists: [],
-      settings: [],
-      flags: [],
-      paths: [],
-      programs: [],
-      artifacts: [],
-      reads: new Set(),
-      carriers: [],
-    };
+    this.unit = emptyUnit(header);
   }
 
   /**
@@ -51,6 +58,17 @@ export class Recorder {
    */
   fact({ span, guard = true }: Place): Fact {
     return { span, guard: and(this.flow.guard, guard), order: this.order++ };
+  }
+
+  /** Adds the facts that another recorder has collected, which come before all that are yet to be recorded. */
+  adopt(other: Unit): void {
+    for (const [name, facts] of Object.entries(other)) {
+      if (!Array.isArray(facts)) continue;
+      const own = this.unit[name as keyof Unit] as Fact[];
+      for (const fact of facts as Fact[]) own.push(fact);
+      this.order = Math.max(this.order, (own.at(-1)?.order ?? -1) + 1);
+    }
+    for (const name of other.reads) this.unit.reads.add(name);
   }
 
   /** Notes something that we could not read and that may supply any component. */

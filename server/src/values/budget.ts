@@ -10,8 +10,8 @@ export class Budget {
   place?: Span;
   /** The first limit after which a reader went on with what it had. */
   stop?: { error: LimitExceeded; place?: Span };
-  private steps = 0;
-  private depth = 0;
+  steps = 0;
+  depth = 0;
   private effortCharged = effort.spent;
 
   step(place?: Span, cost = 1): void {
@@ -19,6 +19,12 @@ export class Budget {
     this.steps += cost + (effort.spent - this.effortCharged) / operationsPerStep;
     this.effortCharged = effort.spent;
     if (this.steps > limits.steps) throw new LimitExceeded("steps");
+  }
+
+  /** Takes up an evaluation that had ended, with this many steps spent. */
+  restart(steps: number): void {
+    this.steps = steps;
+    this.effortCharged = effort.spent;
   }
 
   /** Notes a limit that ended one stage of a reading. Once, it leaves some steps for the stages that follow. */

@@ -1,5 +1,6 @@
 import { opaque } from "./conditions";
 import { and, assuming, eitherGuard, isExact, not, or, type Guard, type Guarded } from "./guard";
+import { Journal, Table } from "./journal";
 
 /** Joins what the two sides of a condition left in a variable; undefined is "not set". */
 export type Merge<V> = (condition: Guard, yes: V | undefined, no: V | undefined, name: string) => V | undefined;
@@ -12,55 +13,57 @@ interface Write {
   yes?: { value: unknown };
 }
 
-/** The inside of a scope. */
-interface Store {
-  values: Map<string, unknown>;
-  merge: Merge<unknown>;
-  set(name: string, value: unknown): void;
-}
-
 interface Branch {
   serial: number;
   condition: Guard;
   outerGuard: Guard;
-  writes: Map<Store, Map<string, Write>>;
+  writes: Map<Variables<unknown>, Map<string, Write>>;
 }
 
 /** A scope. Writes made in a branch are merged with the other side's when the branch ends. */
-export interface Variables<V> {
-  get(name: string): V | undefined;
-  set(name: string, value: V | undefined): void;
-  names(): Iterable<string>;
+export class Variables<V> extends Table<string, V> {
+  constructor(
+    journal: Journal,
+    private readonly open: Branch[],
+    private readonly born: number,
+    readonly merge: Merge<V>,
+  ) {
+    super(journal);
+  }
+
+  set(name: string, value: V | undefined): void {
+    const branch = this.open[this.open.length - 1];
+    // A scope made inside the branch does not exist on its other side.
+    if (branch && branch.serial > this.born) {
+      const scope = this as Variables<unknown>;
+      const writes = branch.writes.get(scope) ?? new Map<string, Write>();
+      if (!writes.has(name)) branch.writes.set(scope, writes.set(name, { before: this.peek(name) }));
+    }
+    this.put(name, value);
+  }
+
+  names(): Iterable<string> {
+    return this.keys();
+  }
 }
 
 /** The control flow of a reader: it follows both sides of every undecided condition, each under its guard. */
 export class Flow {
   /** The condition under which the current statement runs. */
   guard: Guard = true;
+  readonly journal = new Journal();
   private readonly open: Branch[] = [];
   private serial = 0;
   private readonly exited = this.variables<Guard>((condition, yes, no) =>
     eitherGuard(condition, yes ?? false, no ?? false),
   );
 
+  constructor() {
+    for (const kind of exits) this.exited.set(kind, false);
+  }
+
   variables<V>(merge: Merge<V>): Variables<V> {
-    const values = new Map<string, V | undefined>();
-    const born = this.serial;
-    const scope: Variables<V> = {
-      get: (name) => values.get(name),
-      names: () => [...values.keys()].filter((name) => values.get(name) !== undefined),
-      set: (name, value) => {
-        const branch = this.open.at(-1);
-        // A scope made inside the branch does not exist on its other side.
-        if (branch && branch.serial > born) {
-          const writes = branch.writes.get(store) ?? new Map<string, Write>();
-          if (!writes.has(name)) branch.writes.set(store, writes.set(name, { before: values.get(name) }));
-        }
-        values.set(name, value);
-      },
-    };
-    const store: Store = { values, merge: merge as Merge<unknown>, set: scope.set };
-    return scope;
+    return new Variables(this.journal, this.open, this.serial, merge);
   }
 
   /** A condition that equals no other. */
@@ -144,10 +147,10 @@ export class Flow {
 
   /** Sets aside what the first side wrote, and starts the second. */
   private turn(branch: Branch): void {
-    branch.writes.forEach((writes, { values }) => {
+    branch.writes.forEach((writes, scope) => {
       writes.forEach((write, name) => {
-        write.yes = { value: values.get(name) };
-        values.set(name, write.before);
+        write.yes = { value: scope.peek(name) };
+        scope.put(name, write.before);
       });
     });
     this.guard = and(branch.outerGuard, not(branch.condition));
@@ -156,12 +159,12 @@ export class Flow {
   private leave(branch: Branch): void {
     this.open.pop();
     this.guard = branch.outerGuard;
-    branch.writes.forEach((writes, { values, merge, set }) => {
+    branch.writes.forEach((writes, scope) => {
       writes.forEach((write, name) => {
         const yes = write.yes ? write.yes.value : write.before;
-        const no = values.get(name);
-        values.set(name, write.before);
-        set(name, yes === no ? yes : merge(branch.condition, yes, no, name));
+        const no = scope.peek(name);
+        scope.put(name, write.before);
+        scope.set(name, yes === no ? yes : scope.merge(branch.condition, yes, no, name));
       });
     });
   }

@@ -1,78 +1,13 @@
-import { dirname, sep } from "node:path";
-import { kindOf } from "../formats";
-import type { Format } from "../formats/format";
-import type { Files, SourceFile } from "../languages/source";
+import type { Format, Reading, Shortcut } from "../formats/format";
+import type { SourceFile } from "../languages/source";
 import type { Unit } from "../model/model";
 import { Recorder } from "../model/recorder";
 import type { Finding } from "../rules/rule";
 import { Budget } from "../values/budget";
 import { Flow } from "../values/flow";
 import { LimitExceeded, limits } from "../values/limits";
-import { normalised, type Disk } from "./disk";
 import { oversizeNotice, stopNotice, wideningNotices } from "./notices";
-import { mayConcernRocm } from "./relevance";
-
-/** The files as one evaluation saw them. It notes every request, so it knows which changes concern it. */
-export class Snapshot implements Files {
-  readonly sources = new Map<string, SourceFile>();
-  private readonly asked = new Set<string>();
-  private readonly listed = new Set<string>();
-
-  /** Hears of each file that concerns ROCm and is too large to be read. */
-  onOversized?: (path: string) => void;
-
-  /** `unchanged` holds files that need not be read, or parsed, again. */
-  constructor(
-    private readonly disk: Disk,
-    private unchanged?: ReadonlyMap<string, SourceFile>,
-  ) {}
-
-  read(path: string): SourceFile | undefined {
-    this.asked.add(path);
-    let file = this.sources.get(path) ?? this.unchanged?.get(path);
-    if (!file) {
-      const text = attempt(() => this.disk.read(path, limits.fileBytes));
-      if (text === undefined || text.length > limits.fileBytes) return void this.noteIfOversized(path);
-      file = { path, text: normalised(text) };
-    }
-    this.sources.set(path, file);
-    return file;
-  }
-
-  exists(path: string): boolean {
-    this.asked.add(path);
-    return this.disk.exists(path);
-  }
-
-  list(directory: string): string[] {
-    this.listed.add(directory);
-    return attempt(() => this.disk.list(directory)) ?? [];
-  }
-
-  dependsOn(path: string, mayBeFolder: boolean): boolean {
-    if (this.sources.has(path) || this.asked.has(path) || this.listed.has(dirname(path))) return true;
-    const isInside = (other: string) => (other + sep).startsWith(path + sep);
-    return mayBeFolder && [...this.sources.keys(), ...this.asked, ...this.listed].some(isInside);
-  }
-
-  /** Lets go of the earlier evaluation's files. */
-  close(): void {
-    this.unchanged = undefined;
-  }
-
-  private noteIfOversized(path: string): void {
-    if (kindOf(path) && mayConcernRocm(attempt(() => this.disk.read(path)) ?? "")) this.onOversized?.(path);
-  }
-}
-
-/** To a reader, a file that cannot be read is one more thing that is unknown. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
+import type { Snapshot } from "./snapshot";
 
 /** The result of evaluating a root file with all that it reaches. It does not depend on any ROCm version. */
 export interface Project {
@@ -82,17 +17,41 @@ export interface Project {
   units: Unit[];
   /** The limits and faults that the evaluation met. */
   notices: Finding[];
+  /** Follows an edit of the file that was in focus without starting over. Undefined where that cannot be done. */
+  withEdit?(file: SourceFile): Project | undefined;
 }
 
-export function evaluate(root: SourceFile, format: Format, files: Snapshot): Project {
+/** `focus` is the file that is likely to be edited next. */
+export function evaluate(root: SourceFile, format: Format, files: Snapshot, focus?: string): Project {
+  let shortcut: Shortcut | undefined;
+  const project = gather(root, format, files, (reading) => {
+    if (isOversized(root)) throw new LimitExceeded("fileBytes");
+    if (focus) reading.focus = { path: focus, offerShortcut: (offered) => (shortcut = offered) };
+    format.read(root, reading);
+  });
+  // The notice of a file that is too large comes from reading it, which the shortcut would pass over.
+  if (!shortcut || files.hasOversized) return project;
+  const withEdit = (file: SourceFile): Project | undefined => {
+    if (file.path !== focus || isOversized(file)) return undefined;
+    let isDone = false;
+    const edited = gather(root, format, files.with(file), (reading) => (isDone = !!shortcut?.(reading)));
+    return isDone ? { ...edited, withEdit } : undefined;
+  };
+  return { ...project, withEdit };
+}
+
+function isOversized({ text }: SourceFile): boolean {
+  return Buffer.byteLength(text) > limits.fileBytes;
+}
+
+function gather(root: SourceFile, format: Format, files: Snapshot, read: (reading: Reading) => void): Project {
   const [budget, flow] = [new Budget(), new Flow()];
   const project: Project = { root, format, files, units: [], notices: [] };
   const place = () => budget.place ?? { file: root.path, start: 0, end: 0 };
   files.sources.set(root.path, root);
   files.onOversized = (path) => project.notices.push(oversizeNotice(path, place()));
   try {
-    if (Buffer.byteLength(root.text) > limits.fileBytes) throw new LimitExceeded("fileBytes");
-    format.read(root, {
+    read({
       files,
       budget,
       flow,

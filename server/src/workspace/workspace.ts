@@ -4,14 +4,17 @@ import type { Format } from "../formats/format";
 import type { SourceFile } from "../languages/source";
 import { loadGrammar } from "../languages/treeSitter";
 import { normalised, type Disk } from "./disk";
-import { evaluate, Snapshot, type Project } from "./project";
+import { evaluate, type Project } from "./project";
 import { mayConcernRocm } from "./relevance";
+import { Snapshot } from "./snapshot";
 
 /** Finds the project that a file belongs to, and keeps each project until something that it read changes. */
 export class Workspace {
   private readonly projects = new Map<string, Project>();
-  /** For each outdated project, its files that did not change. */
-  private readonly reusable = new Map<string, Map<string, SourceFile>>();
+  /** For each outdated project, the paths that have changed since, and whether each was made or removed. */
+  private readonly changes = new Map<string, Map<string, boolean>>();
+  /** The file that was edited last. */
+  private focus?: string;
   /** The roots that have been asked for since `forgetUnused`. */
   private readonly used = new Set<string>();
 
@@ -42,24 +45,21 @@ export class Workspace {
   }
 
   /** A file was edited, or a file or a folder was made or removed. Says whether that outdates a project. */
-  changed(path: string, mayBeFolder = false): boolean {
-    const before = this.projects.size;
+  changed(path: string, madeOrRemoved = false): boolean {
+    if (!madeOrRemoved && kindOf(path)) this.focus = path;
+    let isOutdating = false;
     for (const [root, { files }] of this.projects) {
-      if (!files.dependsOn(path, mayBeFolder)) continue;
-      this.projects.delete(root);
-      this.reusable.set(root, new Map(files.sources));
+      if (!files.dependsOn(path, madeOrRemoved)) continue;
+      const changes = this.changes.get(root) ?? new Map<string, boolean>();
+      this.changes.set(root, changes.set(path, madeOrRemoved || changes.get(path) === true));
+      isOutdating = true;
     }
-    for (const sources of this.reusable.values()) {
-      sources.delete(path);
-      if (mayBeFolder) for (const file of sources.keys()) if (file.startsWith(path + sep)) sources.delete(file);
-    }
-    return this.projects.size < before;
+    return isOutdating;
   }
 
   /** Frees the projects that `wanted` rejects. */
   keepOnly(wanted: (project: Project) => boolean): void {
-    for (const [root, project] of this.projects) if (!wanted(project)) this.projects.delete(root);
-    this.reusable.clear();
+    for (const [root, project] of this.projects) if (!wanted(project)) this.forget(root);
   }
 
   /** Frees the projects that nothing has asked for since the last call. */
@@ -70,15 +70,41 @@ export class Workspace {
 
   private evaluated(root: string, format: Format): Project | undefined {
     this.used.add(root);
-    const known = this.projects.get(root);
-    if (known) return known;
-    const unchanged = this.reusable.get(root);
-    this.reusable.delete(root);
-    const file = unchanged?.get(root) ?? this.readRoot(root);
-    if (!file) return undefined;
-    const project = evaluate(file, format, new Snapshot(this.disk, unchanged));
-    this.projects.set(root, project);
+    const [known, changes] = [this.projects.get(root), this.changes.get(root)];
+    if (known && !changes) return known;
+    this.forget(root);
+    const project = (known && changes && this.afterEdits(known, changes)) ?? this.anew(root, format, known, changes);
+    if (project) this.projects.set(root, project);
     return project;
+  }
+
+  /** The project where files were only opened or saved, or where it can follow the one edit. */
+  private afterEdits(project: Project, changes: Map<string, boolean>): Project | undefined {
+    const edited: SourceFile[] = [];
+    for (const [path, madeOrRemoved] of changes) {
+      const old = project.files.sources.get(path);
+      const file = old && !madeOrRemoved && new Snapshot(this.disk).read(path);
+      if (!file) return undefined;
+      if (file.text !== old.text) edited.push(file);
+    }
+    const [file, ...others] = edited;
+    return !file ? project : others.length === 0 ? project.withEdit?.(file) : undefined;
+  }
+
+  /** The files of the `outdated` project that did not change are not read or parsed again. */
+  private anew(root: string, format: Format, outdated?: Project, changes?: Map<string, boolean>): Project | undefined {
+    const unchanged = new Map(outdated?.files.sources);
+    for (const [path, mayBeFolder] of changes ?? []) {
+      unchanged.delete(path);
+      if (mayBeFolder) for (const file of unchanged.keys()) if (file.startsWith(path + sep)) unchanged.delete(file);
+    }
+    const file = unchanged.get(root) ?? this.readRoot(root);
+    return file && evaluate(file, format, new Snapshot(this.disk, unchanged), this.focus);
+  }
+
+  private forget(root: string): void {
+    this.projects.delete(root);
+    this.changes.delete(root);
   }
 
   private readRoot(path: string): SourceFile | undefined {

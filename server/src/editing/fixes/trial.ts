@@ -2,7 +2,8 @@ import { isRealTarget } from "../../model/gpuLists";
 import type { Finding } from "../../rules/rule";
 import type { Span } from "../../values/span";
 import type { Disk } from "../../workspace/disk";
-import { evaluate, Snapshot, type Project } from "../../workspace/project";
+import { evaluate, type Project } from "../../workspace/project";
+import { Snapshot } from "../../workspace/snapshot";
 import { applyEdits, byFile, type Edit } from "../edits";
 
 /** A project with its findings, and the means to check a changed copy of it in the same way. */
@@ -15,10 +16,15 @@ export interface Checked {
 
 function edited({ project, disk }: Checked, edits: Edit[]): Project {
   const sources = new Map(project.files.sources);
-  for (const [path, own] of byFile(edits)) {
-    sources.set(path, { path, text: applyEdits(sources.get(path)?.text ?? "", own) });
-  }
-  return evaluate(sources.get(project.root.path) ?? project.root, project.format, new Snapshot(disk, sources));
+  const files = Array.from(byFile(edits), ([path, own]) => ({
+    path,
+    text: applyEdits(sources.get(path)?.text ?? "", own),
+  }));
+  for (const file of files) sources.set(file.path, file);
+  const followed = files.length === 1 && files[0] && project.withEdit?.(files[0]);
+  return (
+    followed || evaluate(sources.get(project.root.path) ?? project.root, project.format, new Snapshot(disk, sources))
+  );
 }
 
 function tally(findings: Finding[]): Map<string, number> {

@@ -3,7 +3,7 @@ import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
 import type { Setting } from "../../model/model";
 import type { Place } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
-import { and } from "../../values/guard";
+import { and, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, exactSpanOf } from "../../values/strings";
 import { concat, empty, sizeOf, unknown, type Text } from "../../values/text";
@@ -42,40 +42,49 @@ export function recordAssignment(
   evaluation: Evaluation,
   owner: Scope | "hidden" = evaluation.variables.scope,
 ): void {
-  const { recorder, targetLists, flow, variables, budget, targets, directory } = evaluation;
+  const { recorder, flow, variables, budget, directory, installVariables } = evaluation;
+  const { gpuLists, claims, paths } = recorder.unit;
+  const [knownLists, knownClaims, knownPaths] = [gpuLists.length, claims.length, paths.length];
   budget.step(undefined, sizeOf(value) >> 10);
   if (nameSpan) recordVariable(recorder, name, value, { ...place, span: nameSpan });
+  const guard = and(flow.guard, place.guard ?? true);
   const holdsTargets = scope !== "environment" && findVariable(name)?.targets;
-  if (holdsTargets && scope !== "preset" && owner !== "hidden")
-    targetLists.replace(name, owner, and(flow.guard, place.guard ?? true));
-  const known = recorder.unit.gpuLists.length;
-  const claims = recorder.unit.claims.length;
-  const paths = recorder.unit.paths.length;
-  const recorded = /FLAGS/.test(name) ? addedTo(variables.lookUp(name).value, value) : value;
+  if (holdsTargets && scope !== "preset" && owner !== "hidden") replaceTargets(name, owner, guard, evaluation);
+  const isFlags = name.includes("FLAGS");
+  const recorded = isFlags ? addedTo(variables.lookUp(name).value, value) : value;
   const record = (artifact?: string) =>
     recordSetting(recorder, { name, nameSpan, value: recorded, scope, artifact }, place);
   const isLocal = scope === "variable" && owner === variables.directoryScope && owner.parent;
   if (isLocal && /^CMAKE_CXX_(FLAGS|STANDARD$)/.test(name)) {
     // In a subdirectory these concern only its own targets. Flags also reach those that it already has.
     record(directory);
-    if (name.includes("FLAGS") && !isInteresting(recorded)) return;
-    targets.handedDown.push({ scope: owner, guard: flow.guard, apply: record });
-    if (name.includes("FLAGS")) for (const target of targets.builtIn(directory)) record(target);
+    if (isFlags && !isInteresting(recorded)) return;
+    evaluation.handDown(record);
+    if (isFlags) for (const target of evaluation.builtHere) record(target);
   } else record();
-  if (scope === "variable" && owner !== "hidden" && !name.includes("FLAGS")) {
-    const facts = [...recorder.unit.claims.slice(claims), ...recorder.unit.paths.slice(paths)];
-    evaluation.installPaths.assign(name, owner, and(flow.guard, place.guard ?? true), facts);
+  if (scope === "variable" && owner !== "hidden" && !isFlags) {
+    if (claims.length > knownClaims || paths.length > knownPaths) installVariables.put(name, true);
+    if (installVariables.get(name)) {
+      const facts = [...claims.slice(knownClaims), ...paths.slice(knownPaths)];
+      recorder.revise((draft) => draft.installPaths.assign(name, owner, guard, facts.map(draft.own, draft)));
+    }
   }
-  if (!holdsTargets) return;
-  for (const list of recorder.unit.gpuLists.slice(known))
-    targetLists.add(list, owner === "hidden" ? variables.scope : owner);
+  const holder = owner === "hidden" ? variables.scope : owner;
+  for (const list of holdsTargets ? gpuLists.slice(knownLists) : []) {
+    recorder.revise((draft) => draft.targetLists.add(draft.own(list), holder));
+  }
+}
+
+/** A variable, which may be one for GPU targets, loses its value in `scope` where `guard` holds. */
+export function replaceTargets(name: string, scope: Scope, guard: Guard, { recorder }: Evaluation): void {
+  if (findVariable(name)?.targets) recorder.revise(({ targetLists }) => targetLists.replace(name, scope, guard));
 }
 
 /** Gives a normal variable a value, or unsets it. */
 export function setVariable(name: Name, value: Text | undefined, span: Span, evaluation: Evaluation): void {
-  const { variables, targetLists, flow } = evaluation;
+  const { variables, flow } = evaluation;
   if (value) recordAssignment({ value, scope: "variable", ...name }, { span }, evaluation);
-  else targetLists.replace(name.name, variables.scope, variables.cache.has(name.name) ? false : flow.guard);
+  else if (!variables.cache.has(name.name)) replaceTargets(name.name, variables.scope, flow.guard, evaluation);
   variables.scope.set(name.name, value ? bound(value) : absent);
 }
 
@@ -92,6 +101,6 @@ export function assignUnknown(targets: (Arg | undefined)[], span: Span, evaluati
 
 /** The value that a command adds to. A variable that the project builds up from nothing starts empty. */
 export function startingValue(name: string, { variables, recorder }: Evaluation): Text {
-  const isOwn = !name.startsWith("CMAKE_") && !findVariable(name) && recorder.unit.unread.length === 0;
+  const isOwn = !name.startsWith("CMAKE_") && !findVariable(name) && !recorder.met.get("something unread");
   return isOwn && variables.isUntouched(name) ? empty : variables.lookUp(name).value;
 }

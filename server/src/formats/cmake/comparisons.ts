@@ -151,7 +151,7 @@ export function captured(text: Text, pattern: Pattern | undefined, group: number
 
 /** Sets CMAKE_MATCH_<n>. Without a pattern they become unknown. */
 export function keepCaptures(text: Text, pattern: Pattern | undefined, evaluation: Evaluation): void {
-  for (const group of evaluation.readGroups) {
+  for (const group of evaluation.readGroups.keys()) {
     const value = pattern && group > pattern.groups ? empty : captured(text, pattern, group);
     evaluation.provide(`CMAKE_MATCH_${group}`, value);
   }

@@ -58,7 +58,7 @@ const unanswered: Unary = () => undefined;
 const unaryTests = new Map<string, Unary>([
   ["DEFINED", byName(isDefined)],
   ["TARGET", byName((name, { targets }) => targets.exists(name))],
-  ["COMMAND", byName((name, { definitions }) => definitions.has(name.toLowerCase()) || opaque(`COMMAND ${name}`))],
+  ["COMMAND", byName((name, { definitions }) => !!definitions.get(name.toLowerCase()) || opaque(`COMMAND ${name}`))],
   ["POLICY", () => true],
   ["EXISTS", (form, evaluation) => exists(form, evaluation, false)],
   ["IS_DIRECTORY", (form, evaluation) => exists(form, evaluation, true)],

@@ -1,21 +1,21 @@
 import { dirname, resolve } from "node:path";
 import type { Version } from "../../catalog/version";
 import type { Files } from "../../languages/source";
-import type { Recorder } from "../../model/recorder";
 import type { Budget } from "../../values/budget";
 import { opaque } from "../../values/conditions";
 import type { Flow } from "../../values/flow";
 import type { Guard, Guarded } from "../../values/guard";
+import { Table } from "../../values/journal";
 import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
 import { alternatives, isPlain, literal, narrow, unknown, type Piece, type Plain, type Text } from "../../values/text";
 import type { Reading } from "../format";
-import { InstallPaths } from "./installPaths";
+import { Focus } from "./focus";
 import { narrowed } from "./lists";
+import type { NoteTaker } from "./notes";
 import type { Statement } from "./syntax/script";
-import { TargetLists } from "./targetLists";
 import { Targets } from "./targets";
-import { ProjectVariables, Store } from "./variables";
+import { ProjectVariables, remembered, Store } from "./variables";
 
 /** A function or a macro. */
 export interface Definition {
@@ -25,57 +25,100 @@ export interface Definition {
   substitutions?: Map<string, Text>;
   /** Whether its body names ARGV0 or the like. */
   readsByNumber: boolean;
-  calls: number;
-  /** What its calls have done so far: statements run, variables set for the caller, and whether any may have found a package. */
-  effects: { statements: number; variables: Set<string>; provides: boolean };
-  /** The conditions under which its running calls began. */
-  running: Guard[];
 }
 
-/** The state of configuring one project. */
+/** What the calls of a definition have done so far. */
+export interface Usage {
+  calls: number;
+  statements: number;
+  /** Those that it has set for its callers. */
+  variables: string[];
+  /** Whether it may have found a package. */
+  provides: boolean;
+}
+
+/**
+ * The state of configuring one project. Whatever outlasts the subdirectory that writes it is in a table, so that
+ * `Focus` sees it; the other fields say where the evaluation stands.
+ */
 export class Evaluation {
+  readonly focus?: Focus;
   readonly files: Files;
   readonly budget: Budget;
   readonly flow: Flow;
   readonly variables: ProjectVariables;
   readonly properties: Store;
-  readonly targetLists = new TargetLists();
-  readonly installPaths = new InstallPaths();
-  readonly definitions = new Map<string, Guarded<Definition>[]>();
-  /** The files being run, outermost first. */
-  readonly openFiles: string[] = [];
+  readonly definitions: Table<string, Guarded<Definition>[]>;
+  readonly usage: Table<Definition, Usage>;
+  readonly uncalled: Table<Statement, Definition>;
+  /** The variables that have named a ROCm install. */
+  readonly installVariables: Table<string, true>;
   /** The written targets that have been recorded as compared, which a loop need not do again. */
-  readonly compared = new Set<Piece>();
-  targets = new Targets();
+  readonly compared: Table<Piece, true>;
+  /** The n of each CMAKE_MATCH_<n> that a file so far reads. A match need set no others. */
+  readonly readGroups: Table<number, true>;
+  /** How often each subdirectory has been added. */
+  readonly visits: Table<string, number>;
+  targets: Targets;
   /** The source directory of the CMakeLists.txt being run. */
   directory: string;
   /** That directory and those that added it, outermost first, one to a line. */
   directories = "";
+  /** The targets that have sources in that directory's list. */
+  builtHere = new Set<string>();
+  /** What commands such as add_compile_options give to each target that is defined from here on. */
+  handedDown: readonly Guarded<(target: string) => void>[] = [];
+  /** The files being run, outermost first. */
+  openFiles: readonly string[] = [];
+  /** The functions and macros being run, each with the condition under which it began. */
+  running: readonly Guarded<Definition>[] = [];
   /** The arguments of the macro being run. */
-  substitutions?: Map<string, Text>;
+  substitutions?: Map<string, Text> = undefined;
   /** What the innermost `if` tests, and where. */
-  condition?: { guard: Guard; span: Span };
+  condition?: { guard: Guard; span: Span } = undefined;
   /** The CMake version whose behaviour the project asks for. */
   policies: Version = "3.21";
   /** How many loops around this statement run an unknown number of times. */
   openEndedLoops = 0;
-  /** The n of each CMAKE_MATCH_<n> that a file so far reads. A match need set no others. */
-  readonly readGroups = new Set<number>();
-  /** How often each subdirectory has been added. */
-  readonly visits = new Map<string, number>();
-  hasProject = false;
+  /** Without those of the subdirectories that have ended. */
   statementsRun = 0;
 
   constructor(
-    reading: Reading,
-    public recorder: Recorder,
+    { files, budget, flow, focus }: Reading,
+    public recorder: NoteTaker,
     readonly root: string,
     private readonly execute: (statement: Statement, evaluation: Evaluation) => void,
   ) {
-    ({ files: this.files, budget: this.budget, flow: this.flow } = reading);
+    this.focus = focus && new Focus(focus.path, files);
+    this.files = this.focus?.files ?? files;
+    this.budget = budget;
+    this.flow = flow;
     this.directory = dirname(root);
-    this.variables = new ProjectVariables(this.flow);
-    this.properties = new Store(this.flow, (name) => ({ value: unknown(), defined: opaque(`property ${name}`) }));
+    this.variables = new ProjectVariables(flow);
+    this.properties = new Store(
+      flow,
+      remembered((name) => ({ value: unknown(), defined: opaque(`property ${name}`) })),
+    );
+    this.targets = new Targets(flow);
+    this.definitions = new Table(flow.journal);
+    this.usage = new Table(flow.journal);
+    this.uncalled = new Table(flow.journal);
+    this.installVariables = new Table(flow.journal);
+    this.compared = new Table(flow.journal);
+    this.readGroups = new Table(flow.journal);
+    this.visits = new Table(flow.journal);
+  }
+
+  /** Returns what brings the evaluation back to where it stands now. Tables stay as they are. */
+  bookmark(): () => void {
+    const { variables, flow, budget, recorder } = this;
+    const { scope, directoryScope } = variables;
+    const [fields, guard, depth, order] = [{ ...this }, flow.guard, budget.depth, recorder.order];
+    return () => {
+      Object.assign(this, fields);
+      Object.assign(variables, { scope, directoryScope });
+      [flow.guard, budget.depth, recorder.order] = [guard, depth, order];
+    };
   }
 
   run(statements: Statement[] = []): void {
@@ -92,6 +135,11 @@ export class Evaluation {
   /** Sets a variable that CMake itself provides, about which there is nothing to record. */
   provide(name: string, value: Text): void {
     this.variables.scope.set(name, { value, defined: true });
+  }
+
+  /** Applies something to each target that this directory and its subdirectories go on to define. */
+  handDown(apply: (target: string) => void): void {
+    this.handedDown = [...this.handedDown, { guard: this.flow.guard, value: apply }];
   }
 
   /** Runs `use` for each form of a text, under the form's condition. */

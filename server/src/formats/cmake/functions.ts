@@ -4,7 +4,7 @@ import { implies, isExact } from "../../values/guard";
 import { outline } from "../../values/strings";
 import { empty, literal, somePiece, unknown, type Piece, type Text } from "../../values/text";
 import { byWrittenArgument, take, type Arg, type Call } from "./call";
-import { pathText, type Definition, type Evaluation } from "./evaluation";
+import { pathText, type Definition, type Evaluation, type Usage } from "./evaluation";
 import { expand } from "./expand";
 import { listOf } from "./lists";
 import { withoutSources } from "./summary";
@@ -23,24 +23,23 @@ export function define(statement: Statement, evaluation: Evaluation): void {
   const key = name.toLowerCase();
   const earlier = definitions.get(key) ?? [];
   if (earlier[0]?.value.statement === statement && !substitutions) return;
-  if (earlier.length > 0) definitions.set(`_${key}`, earlier);
+  if (earlier.length > 0) definitions.put(`_${key}`, earlier);
   const definition: Definition = {
     statement,
     parameters,
     substitutions,
     readsByNumber: /ARGV(\d|\$)/.test(bodyOf(statement, evaluation)),
-    calls: 0,
-    effects: { statements: 0, variables: new Set(), provides: false },
-    running: [],
   };
+  evaluation.uncalled.put(statement, definition);
   // Where its own condition does not hold, an earlier definition still does.
   const others = isExact(flow.guard) ? earlier.filter(({ guard }) => !implies(guard, flow.guard)) : [];
-  definitions.set(key, [{ guard: flow.guard, value: definition }, ...others.slice(0, 3)]);
+  definitions.put(key, [{ guard: flow.guard, value: definition }, ...others.slice(0, 3)]);
 }
 
 const numberedArguments = 10;
 const mostExactCalls = 10;
 const mostRoutineStatements = 3000;
+const unused: Usage = { calls: 0, statements: 0, variables: [], provides: false };
 
 /** The variables through which a body sees its arguments. */
 function bindingsOf({ parameters, readsByNumber }: Definition, args: Arg[]): Map<string, Text> {
@@ -99,19 +98,21 @@ function recordSpill({ parameters, statement }: Definition, { name, args }: Call
 }
 
 /** Whether a helper has shown, over many calls, what it does, and this call gives it nothing that a rule could fault. */
-function isRoutine({ calls, effects }: Definition, args: Arg[]): boolean {
+function isRoutine({ calls, statements }: Usage, args: Arg[]): boolean {
   const isTelling = ({ value }: Arg) => mentionsTargets(value) || /::|hsa|^-f/.test(outline(value));
-  return calls > mostExactCalls && effects.statements > mostRoutineStatements && !args.some(isTelling);
+  return calls > mostExactCalls && statements > mostRoutineStatements && !args.some(isTelling);
 }
 
 /** False where the call is not followed, as in a recursion that depends on what we do not know and would never end. */
 export function callDefinition(definition: Definition, call: Call, evaluation: Evaluation): boolean {
-  const { running, effects, parameters } = definition;
-  const { flow, variables, recorder, statementsRun } = evaluation;
-  if (running.length > 0 && (!isExact(flow.guard) || new Set([...running, flow.guard]).size > 2)) return false;
-  if (running.length === 0 && isRoutine(definition, call.args)) {
-    for (const name of effects.variables) evaluation.provide(name, unknown());
-    if (effects.provides) recorder.unread(`the command ${call.name}`, call);
+  const { parameters } = definition;
+  const { flow, variables, recorder, statementsRun, running } = evaluation;
+  const begunUnder = running.filter(({ value }) => value === definition).map(({ guard }) => guard);
+  if (begunUnder.length > 0 && (!isExact(flow.guard) || new Set([...begunUnder, flow.guard]).size > 2)) return false;
+  const usage = evaluation.usage.get(definition) ?? unused;
+  if (begunUnder.length === 0 && isRoutine(usage, call.args)) {
+    for (const name of usage.variables) evaluation.provide(name, unknown());
+    if (usage.provides) recorder.unread(`the command ${call.name}`, call);
     return false;
   }
 
@@ -125,16 +126,30 @@ export function callDefinition(definition: Definition, call: Call, evaluation: E
   });
   const named = call.args.slice(0, parameters.length);
   const rest = call.args.slice(parameters.length);
-  const args = ++definition.calls > mostExactCalls ? [...named, ...withoutSources(rest)] : call.args;
-  const providers = () => recorder.unit.dependencies.length + recorder.unit.unread.length;
-  const before = providers();
-  running.push(flow.guard);
+  const args = usage.calls >= mostExactCalls ? [...named, ...withoutSources(rest)] : call.args;
+  const { providers } = recorder;
+  evaluation.uncalled.put(definition.statement, undefined);
+  evaluation.running = [...running, { guard: flow.guard, value: definition }];
   const changed = variables.scope.changesIn(() => runBody(definition, bindingsOf(definition, args), evaluation));
-  running.pop();
-  for (const name of changed) effects.variables.add(name);
-  effects.statements += evaluation.statementsRun - statementsRun;
-  effects.provides ||= providers() > before;
+  evaluation.running = running;
+  const statements = evaluation.statementsRun - statementsRun;
+  addUsage(
+    definition,
+    { calls: 1, statements, variables: [...changed], provides: recorder.providers > providers },
+    evaluation,
+  );
   return true;
+}
+
+/** Counting stops where it has no more to decide, so that an edit that adds a call changes nothing for later ones. */
+function addUsage(definition: Definition, more: Usage, { usage }: Evaluation): void {
+  const { calls, statements, variables, provides } = usage.get(definition) ?? unused;
+  usage.put(definition, {
+    calls: Math.min(calls + more.calls, mostExactCalls + 1),
+    statements: Math.min(statements + more.statements, mostRoutineStatements + 1),
+    variables: more.variables.length > 0 ? [...new Set([...variables, ...more.variables])] : variables,
+    provides: provides || more.provides,
+  });
 }
 
 /** Runs a definition that nothing calls, with unknown arguments, so that its own mistakes are still found. */
@@ -142,7 +157,6 @@ export function runUncalled(definition: Definition, evaluation: Evaluation): voi
   const { flow, variables } = evaluation;
   const numbered = Array.from({ length: numberedArguments }, (_, index) => `ARGV${index}`);
   const names = [...definition.parameters, ...numbered, "ARGC", "ARGV", "ARGN"];
-  definition.calls++;
   flow.when(flow.undecidable(), () => {
     variables.inNewScope(() => runBody(definition, new Map(names.map((name) => [name, unknown()])), evaluation));
     for (const exit of ["return", "break", "continue"] as const) flow.resume(exit);

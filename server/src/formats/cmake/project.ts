@@ -4,51 +4,23 @@ import type { Unit } from "../../model/model";
 import { unknown } from "../../values/text";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Reading } from "../format";
+import { Draft } from "./draft";
 import { Evaluation, pathText } from "./evaluation";
 import { runUncalled } from "./functions";
 import { execute } from "./interpreter";
+import { NoteTaker, type Notes } from "./notes";
 import { applyPresets, presetFiles } from "./presets";
 import { runFile } from "./scripts";
-import { recordSources } from "./sources";
 import { scriptOf } from "./syntax/script";
 import { Targets } from "./targets";
 
-/** What can be settled only when everything has run. */
-function finish(evaluation: Evaluation): void {
-  const { targets, recorder } = evaluation;
-  recordSources(evaluation);
-  recorder.unit.uses = recorder.unit.uses.filter(({ how, name }) => how === "call" || !targets.isOwn(name));
-}
-
-/** Functions that nothing calls form a unit of their own, so that what they find or link excuses nothing in the project. */
-function checkUncalled(project: Unit, reading: Reading, evaluation: Evaluation): void {
-  const definitions = new Set([...evaluation.definitions.values()].flat().map(({ value }) => value));
-  const uncalled = [...definitions].filter(({ calls, statement: { span, bodyEnd } }) => {
-    return calls === 0 && mayConcernRocm(reading.files.read(span.file)?.text.slice(span.start, bodyEnd) ?? "");
-  });
-  const span = uncalled[0]?.statement.span;
-  if (!span) return;
-  evaluation.recorder = reading.startUnit({ name: project.name, span, ecosystem: "cmake" });
-  evaluation.recorder.unit.reads = project.reads;
-  evaluation.recorder.unread("whatever calls this function", { span });
-  evaluation.targets = new Targets();
-  evaluation.targetLists.useAll();
-  for (const definition of uncalled) if (definition.calls === 0) runUncalled(definition, evaluation);
-  finish(evaluation);
-}
-
-/** Evaluates a project from its top CMakeLists.txt, or any other file with its surroundings unknown. */
-export function readProject(file: SourceFile, reading: Reading): void {
+function runRoot(file: SourceFile, evaluation: Evaluation): void {
   const name = basename(file.path);
-  const directory = dirname(file.path);
-  const span = spanIn(file, { start: 0, end: 0 });
-  const recorder = reading.startUnit({ name: basename(directory), span, ecosystem: "cmake" });
-  const evaluation = new Evaluation(reading, recorder, file.path, execute);
-  const isPresets = presetFiles.includes(name);
+  const { directory, recorder } = evaluation;
   const isList = name === "CMakeLists.txt";
   const isRoot = isList && scriptOf(file).commands.some((command) => command.name === "project");
-  if (!isRoot) recorder.unread("the project around this file", { span });
-  if (isPresets) return applyPresets([file.path], evaluation);
+  if (!isRoot) recorder.unread("the project around this file", { span: recorder.unit.span });
+  if (presetFiles.includes(name)) return applyPresets([file.path], evaluation);
 
   if (isList) evaluation.provide("CMAKE_CURRENT_SOURCE_DIR", pathText(directory));
   if (isRoot) {
@@ -61,6 +33,68 @@ export function readProject(file: SourceFile, reading: Reading): void {
     );
   }
   runFile(file, evaluation);
-  finish(evaluation);
-  checkUncalled(recorder.unit, reading, evaluation);
+}
+
+/** Functions that nothing calls form a unit of their own, so that what they find or link excuses nothing in the project. */
+function runUncalledFunctions(evaluation: Evaluation): void {
+  const { uncalled, files, flow, budget, recorder } = evaluation;
+  const statements = uncalled
+    .keys()
+    .filter(({ span, bodyEnd }) => mayConcernRocm(files.read(span.file)?.text.slice(span.start, bodyEnd) ?? ""));
+  const span = statements[0]?.span;
+  if (!span) return;
+  evaluation.recorder = new NoteTaker({ name: recorder.unit.name, span, ecosystem: "cmake" }, flow, budget);
+  evaluation.recorder.unread("whatever calls this function", { span });
+  Object.assign(evaluation, { targets: new Targets(flow), handedDown: [], builtHere: new Set() });
+  for (const statement of statements) {
+    const definition = uncalled.get(statement);
+    if (definition) runUncalled(definition, evaluation);
+  }
+}
+
+function unitOf(notes: Notes[], header: Unit, reading: Reading, isComplete: boolean): Unit {
+  const { name, span, ecosystem } = header;
+  const { unit, recorder, sources, ownNames } = new Draft(reading.startUnit({ name, span, ecosystem }), notes);
+  // These can be settled only when everything has run.
+  if (isComplete) {
+    sources.record(recorder, reading.files);
+    unit.uses = unit.uses.filter((use) => use.how === "call" || !ownNames.has(use.name));
+  }
+  return unit;
+}
+
+/** Evaluates a project from its top CMakeLists.txt, or any other file with its surroundings unknown. */
+export function readProject(file: SourceFile, reading: Reading): void {
+  const { flow, budget } = reading;
+  const span = spanIn(file, { start: 0, end: 0 });
+  const recorder = new NoteTaker({ name: basename(dirname(file.path)), span, ecosystem: "cmake" }, flow, budget);
+  const evaluation = new Evaluation(reading, recorder, file.path, execute);
+  let completeUnits = 0;
+  try {
+    flow.unwinding(() => {
+      runRoot(file, evaluation);
+      completeUnits++;
+      runUncalledFunctions(evaluation);
+      completeUnits++;
+    });
+  } finally {
+    const { focus } = evaluation;
+    const rest = recorder.takeNotes();
+    const uncalled = evaluation.recorder === recorder ? undefined : evaluation.recorder.takeNotes();
+    const makeUnits = (start: Notes[], into: Reading) => {
+      const project = unitOf([...start, rest], rest.facts, into, completeUnits > 0);
+      if (!uncalled) return;
+      const functions = unitOf([uncalled], { ...uncalled.facts, name: project.name }, into, completeUnits > 1);
+      functions.reads = project.reads = new Set([...project.reads, ...functions.reads]);
+    };
+    makeUnits(focus?.notes ?? [], reading);
+    const shortcut = completeUnits > 1 && focus?.shortcut(evaluation);
+    if (shortcut) {
+      reading.focus?.offerShortcut((again) => {
+        const start = shortcut(again.files);
+        if (start) makeUnits(start, again);
+        return start !== undefined;
+      });
+    }
+  }
 }

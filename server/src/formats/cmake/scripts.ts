@@ -13,17 +13,15 @@ export function runFile(file: SourceFile, evaluation: Evaluation): void {
   const { statements, damage } = scriptOf(file);
   if (damage) recorder.unread("the unfinished text", { span: damage });
   for (const [, digit] of file.text.matchAll(/CMAKE_MATCH_(?:(\d)|\$)/g)) {
-    for (const group of digit ?? "0123456789") evaluation.readGroups.add(Number(group));
+    for (const group of digit ?? "0123456789") evaluation.readGroups.put(Number(group), true);
   }
   const restorers = ["CMAKE_CURRENT_LIST_FILE", "CMAKE_CURRENT_LIST_DIR"].map((name) => variables.scope.keep(name));
   evaluation.provide("CMAKE_CURRENT_LIST_FILE", pathText(file.path));
   evaluation.provide("CMAKE_CURRENT_LIST_DIR", pathText(dirname(file.path)));
-  Object.assign(evaluation, { substitutions: undefined, condition: undefined });
-  openFiles.push(file.path);
+  Object.assign(evaluation, { substitutions: undefined, condition: undefined, openFiles: [...openFiles, file.path] });
   evaluation.run(statements);
   for (const exit of ["return", "break", "continue"] as const) flow.resume(exit);
-  openFiles.pop();
-  Object.assign(evaluation, { substitutions, condition });
+  Object.assign(evaluation, { substitutions, condition, openFiles });
   for (const restore of restorers) restore();
 }
 

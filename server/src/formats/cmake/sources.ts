@@ -1,16 +1,26 @@
 import { extname } from "node:path";
-import { spanIn } from "../../languages/source";
+import { spanIn, type Files } from "../../languages/source";
 import { recordFlags } from "../../model/flags";
-import type { FlagUse } from "../../model/model";
+import type { Artifact, FlagUse } from "../../model/model";
+import type { Recorder } from "../../model/recorder";
 import { recordUse } from "../../model/uses";
-import { always, and, type Guarded, not } from "../../values/guard";
+import { always, and, not, type Guard, type Guarded } from "../../values/guard";
+import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
-import { alternatives } from "../../values/text";
-import type { Evaluation } from "./evaluation";
+import { alternatives, type Text } from "../../values/text";
 import { includesHsa, runtimeCalls } from "./hsaCalls";
-import type { Source } from "./targets";
 
 type Language = FlagUse["language"];
+
+/** A source file of a target, as it was named. */
+export interface Source {
+  /** Absent when unknown. */
+  path?: string;
+  name: string;
+  directory: string;
+  span: Span;
+  guard: Guard;
+}
 
 function languageByName(name: string): Language {
   const extension = extname(name);
@@ -24,47 +34,63 @@ function languageByName(name: string): Language {
         : "other";
 }
 
-function languagesOf({ path, name, directory }: Source, { properties, targets }: Evaluation): Guarded<Language>[] {
-  const usual = targets.unsureOfLanguages.has(directory) ? undefined : languageByName(name);
-  // FindHIP's own commands compile such a file, whatever its name.
-  if (properties.has(`SOURCE ${path} HIP_SOURCE_PROPERTY_FORMAT`)) return [{ guard: true, value: undefined }];
-  const key = `SOURCE ${path} LANGUAGE`;
-  if (!properties.has(key)) return [{ guard: true, value: usual }];
-  const { value, defined } = properties.get(key);
-  const chosen = alternatives(value).map(({ guard, value: form }): Guarded<Language> => {
-    const language = asString(form);
-    const known = (["C", "CXX", "HIP"] as const).find((each) => each === language);
-    return { guard: and(guard, defined), value: known ?? (language ? "other" : undefined) };
-  });
-  return [...chosen, { guard: not(defined), value: usual }];
+/** The sources of a project's targets. Their properties may be set at any point, so they are recorded at the end. */
+export class Sources {
+  readonly all: { artifact: Artifact; source: Source }[] = [];
+  /** The directories that set the language of a source whose name is unknown. */
+  readonly unsureOfLanguages = new Set<string>();
+  /** The files that FindHIP's own commands compile, whatever their names. */
+  readonly forFindHip = new Set<string>();
+  /** The sources that are given -fgpu-rdc by themselves. */
+  readonly relocatable: { paths: Set<string>; flag: Text; span: Span; guard: Guard }[] = [];
+  /** What the LANGUAGE of each path was set to, the latest first. */
+  private readonly languages = new Map<string, Guarded<Text>[]>();
+
+  setLanguage(path: string, language: Guarded<Text>): void {
+    this.languages.set(path, [language, ...(this.languages.get(path) ?? [])]);
+  }
+
+  record(recorder: Recorder, files: Files): void {
+    for (const { paths, flag, ...place } of this.relocatable) {
+      const owners = this.all.filter(({ source }) => paths.has(source.path ?? "")).map(({ artifact }) => artifact.name);
+      for (const artifact of new Set(owners))
+        recordFlags(recorder, [always(flag)], { phase: "compile", artifact }, place);
+    }
+    for (const { artifact, source } of this.all) {
+      for (const { guard, value: language } of this.languagesOf(source)) {
+        if (guard !== false) artifact.sources.push({ language, span: source.span, guard });
+      }
+      recordRuntimeCalls(source, artifact.name, recorder, files);
+    }
+  }
+
+  private languagesOf({ path = "", name, directory, guard }: Source): Guarded<Language>[] {
+    if (this.forFindHip.has(path)) return [{ guard, value: undefined }];
+    const languages: Guarded<Language>[] = [];
+    let unset = guard;
+    for (const setting of this.languages.get(path) ?? []) {
+      for (const form of alternatives(setting.value)) {
+        const language = asString(form.value);
+        const known = (["C", "CXX", "HIP"] as const).find((each) => each === language);
+        const where = and(and(unset, setting.guard), form.guard);
+        languages.push({ guard: where, value: known ?? (language ? "other" : undefined) });
+      }
+      unset = and(unset, not(setting.guard));
+      if (unset === false) return languages;
+    }
+    const usual = this.unsureOfLanguages.has(directory) ? undefined : languageByName(name);
+    return [...languages, { guard: unset, value: usual }];
+  }
 }
 
-/** What can be said of sources only once the whole project has run, since properties may be set at any point. */
-export function recordSources(evaluation: Evaluation): void {
-  const { targets, files, recorder } = evaluation;
-  for (const { paths, flag, ...place } of targets.relocatable) {
-    const owners = new Set(
-      targets.sources.filter(({ path = "" }) => paths.has(path)).map(({ artifact }) => artifact.name),
-    );
-    for (const artifact of owners) recordFlags(recorder, [always(flag)], { phase: "compile", artifact }, place);
-  }
-  for (const source of targets.sources) {
-    const { artifact, span, path } = source;
-    for (const { guard, value: language } of languagesOf(source, evaluation)) {
-      const both = and(source.guard, guard);
-      if (both !== false) artifact.sources.push({ language, span, guard: both });
-    }
-    const isCode = path && (languageByName(path) !== "other" || path.endsWith(".cu"));
-    const file = isCode ? files.read(path) : undefined;
-    if (!file) continue;
-    for (const call of runtimeCalls(file)) {
-      const component = call.name.startsWith("hsa_") ? "hsa-runtime64" : "hiprtc";
-      if (component === "hiprtc" ? !file.text.includes("hip/hiprtc.h") : !includesHsa(file, files)) continue;
-      recordUse(
-        recorder,
-        { component, how: "call", name: call.name, nameSpan: spanIn(file, call), artifact: artifact.name },
-        source,
-      );
-    }
+function recordRuntimeCalls(source: Source, artifact: string, recorder: Recorder, files: Files): void {
+  const { path } = source;
+  const isCode = path && (languageByName(path) !== "other" || path.endsWith(".cu"));
+  const file = isCode ? files.read(path) : undefined;
+  if (!file) return;
+  for (const call of runtimeCalls(file)) {
+    const component = call.name.startsWith("hsa_") ? "hsa-runtime64" : "hiprtc";
+    if (component === "hiprtc" ? !file.text.includes("hip/hiprtc.h") : !includesHsa(file, files)) continue;
+    recordUse(recorder, { component, how: "call", name: call.name, nameSpan: spanIn(file, call), artifact }, source);
   }
 }

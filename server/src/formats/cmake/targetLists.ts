@@ -35,10 +35,6 @@ export class TargetLists {
     for (const { list } of this.unused) if (names.includes(list.consumer)) list.role = "filtered";
   }
 
-  useAll(): void {
-    this.unused = [];
-  }
-
   use(...names: string[]): void {
     this.unused = this.unused.filter(({ list }) => !names.includes(list.consumer));
   }

@@ -1,21 +1,22 @@
 import { componentOfTarget } from "../../catalog/components";
 import type { Artifact } from "../../model/model";
 import { opaque, setting } from "../../values/conditions";
+import type { Flow } from "../../values/flow";
 import { and, anyOf, implies, or, type Guard } from "../../values/guard";
+import { Table } from "../../values/journal";
 import type { Span } from "../../values/span";
 import { HOLE, outline } from "../../values/strings";
-import type { Plain, Text } from "../../values/text";
-import type { Scope } from "./variables";
+import type { Plain } from "../../values/text";
+import type { Evaluation } from "./evaluation";
 
-/** A source file of a target, as it was named. */
-export interface Source {
-  artifact: Artifact;
-  /** Absent when unknown. */
-  path?: string;
+/** One definition of a library or an executable. It holds no place in a file, so that an edit leaves it the same. */
+export interface Target {
   name: string;
-  directory: string;
-  span: Span;
+  /** How many definitions of this name came before it. */
+  index: number;
   guard: Guard;
+  /** The directories around the definition. */
+  home: string;
 }
 
 /** The name by which a target is known, also where a part of it is unknown. */
@@ -23,58 +24,66 @@ export function targetName(form: Plain): string {
   return outline(form).replaceAll(HOLE, "…");
 }
 
-/** The targets that a project defines. */
+/** What later statements can ask of the targets that a project defines. */
 export class Targets {
-  readonly sources: Source[] = [];
-  /** The directories that set the language of a source whose name is unknown. */
-  readonly unsureOfLanguages = new Set<string>();
-  /** What commands such as add_compile_options give to the targets that are defined later within `scope`. */
-  readonly handedDown: { scope: Scope; guard: Guard; apply: (target: string) => void }[] = [];
-  /** The directories around each target's definition. */
-  readonly homes = new Map<Artifact, string>();
-  /** The sources that are given -fgpu-rdc by themselves. */
-  readonly relocatable: { paths: Set<string>; flag: Text; span: Span; guard: Guard }[] = [];
-  private readonly artifacts = new Map<string, Artifact[]>();
+  private readonly definitions: Table<string, Target[]>;
   /** Where each name is a target, be it a custom one. */
-  private readonly defined = new Map<string, Guard>();
-  private readonly tested = new Set<string>();
+  private readonly defined: Table<string, Guard>;
+  /** The imported targets that have been tested for, by package. */
+  private readonly tested: Table<string, string[]>;
 
-  define(name: string, guard: Guard, artifact?: Artifact): void {
-    this.defined.set(name, or(this.defined.get(name) ?? false, guard));
-    if (artifact) this.artifacts.set(name, [...(this.artifacts.get(name) ?? []), artifact]);
+  constructor({ journal }: Flow) {
+    this.definitions = new Table(journal);
+    this.defined = new Table(journal);
+    this.tested = new Table(journal);
   }
 
-  /** The names of the targets that have sources in a directory's list. */
-  builtIn(directory: string): Set<string> {
-    return new Set(
-      this.sources.filter((source) => source.directory === directory).map(({ artifact }) => artifact.name),
-    );
+  /** Any target, such as a custom one. */
+  defineName(name: string, { flow, recorder }: Evaluation): void {
+    this.defined.put(name, or(this.defined.get(name) ?? false, flow.guard));
+    recorder.revise(({ ownNames }) => ownNames.add(name));
+  }
+
+  define(name: string, kind: Artifact["kind"], span: Span, evaluation: Evaluation): Target {
+    const { recorder, directories: home } = evaluation;
+    const { guard, order } = recorder.fact({ span });
+    const earlier = this.definitions.get(name) ?? [];
+    const target = { name, index: earlier.length, guard, home };
+    this.definitions.put(name, [...earlier, target]);
+    this.defineName(name, evaluation);
+    recorder.met.put("target", true);
+    recorder.revise((draft) => draft.addArtifact({ kind, span, guard, order, name, sources: [], links: [] }));
+    return target;
   }
 
   isOwn(name: string): boolean {
-    return this.defined.has(name);
+    return this.defined.get(name) !== undefined;
   }
 
   /** The definitions of a name that can exist where `guard` holds. */
-  named(name: string, guard: Guard): Artifact[] {
-    return (this.artifacts.get(name) ?? []).filter((artifact) => and(artifact.guard, guard) !== false);
+  named(name: string, guard: Guard): Target[] {
+    return (this.definitions.get(name) ?? []).filter((target) => and(target.guard, guard) !== false);
   }
 
   /** The guard of `if(TARGET name)`. */
   exists(name: string): Guard {
-    if (name.includes("::")) this.tested.add(name);
+    if (name.includes("::")) {
+      const kin = this.tested.get(packageOf(name)) ?? [];
+      if (!kin.includes(name)) this.tested.put(packageOf(name), [...kin, name]);
+    }
     return or(this.defined.get(name) ?? false, definedElsewhere(name));
   }
 
   /** Whether `guard` holds only where the project has seen that this target, or another of its package, exists. */
   isTestedFor(name: string, guard: Guard): boolean {
-    if (this.tested.size === 0) return false;
-    const component = componentOfTarget(name);
-    const kin = [...this.tested].filter(
-      (each) => each === name || (component && componentOfTarget(each) === component),
-    );
-    return kin.length > 0 && implies(guard, anyOf(kin.map(definedElsewhere))) !== false;
+    const kin = this.tested.get(packageOf(name));
+    return !!kin && implies(guard, anyOf(kin.map(definedElsewhere))) !== false;
   }
+}
+
+function packageOf(name: string): string {
+  const component = componentOfTarget(name);
+  return component ? `the package ${component.id}` : name;
 }
 
 function definedElsewhere(name: string): Guard {

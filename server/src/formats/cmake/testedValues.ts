@@ -25,8 +25,8 @@ export interface Compared {
 export function recordCompared(value: Text, consumer: string, span: Span, { recorder, compared }: Evaluation): void {
   const [piece] = value;
   const isInPlace = piece?.kind === "literal" && piece.span?.file === span.file && piece.span.start >= span.start;
-  if (value.length === 1 && isInPlace && piece.text.startsWith("gfx") && !compared.has(piece)) {
-    compared.add(piece);
+  if (value.length === 1 && isInPlace && piece.text.startsWith("gfx") && !compared.get(piece)) {
+    compared.put(piece, true);
     recordGpus(recorder, value, { role: "compared", consumer }, { span });
   }
 }
@@ -60,8 +60,12 @@ function recordRequest({ left, right, span }: Compared, { recorder }: Evaluation
   if (!number || piece?.kind !== "symbol" || more.length > 0 || !isRocmVersion(number)) return;
   const name = /^<(.+)_VERSION>/.exec(identityOf("", [piece]))?.[1] ?? "";
   if (componentOfCMakePackage(name)?.versionScheme !== "own" || /^rocm$/i.test(name)) return;
-  const found = recorder.unit.dependencies.findLast((each) => each.name === name);
-  if (found) recorder.unit.dependencies.push({ ...found, span, version: requestFor(">=", right) });
+  const { order } = recorder;
+  recorder.revise(({ unit: { dependencies } }) => {
+    const at = dependencies.findLastIndex((each) => each.name === name && each.order < order);
+    const found = dependencies[at];
+    if (found) dependencies.splice(at + 1, 0, { ...found, span, version: requestFor(">=", right) });
+  });
 }
 
 /** The comparisons of one condition that put some releases in the wrong order. */

@@ -1,5 +1,6 @@
 import type { Flow, Variables } from "../../values/flow";
 import { and, eitherGuard, not, or, type Guard } from "../../values/guard";
+import { Table } from "../../values/journal";
 import { either, empty, type Text } from "../../values/text";
 import { bounded } from "./guards";
 import { eitherValue } from "./lists";
@@ -87,14 +88,23 @@ export class Scope {
   }
 }
 
+/** Makes each name's binding once, so that two reads give the very same symbols. */
+export function remembered(make: (name: string) => Binding): (name: string) => Binding {
+  const bindings = new Map<string, Binding>();
+  return (name) => {
+    let binding = bindings.get(name);
+    if (!binding) bindings.set(name, (binding = make(name)));
+    return binding;
+  };
+}
+
 /** Values that all scopes share, over what they are before the project sets them. */
 export class Store {
   private readonly written: Variables<Binding>;
-  private readonly initials = new Map<string, Binding>();
 
   constructor(
     flow: Flow,
-    private readonly start: (name: string) => Binding,
+    private readonly initial: (name: string) => Binding,
   ) {
     this.written = flow.variables((condition, yes, no, name) =>
       eitherBinding(condition, yes ?? this.initial(name), no ?? this.initial(name)),
@@ -112,12 +122,12 @@ export class Store {
   set(name: string, binding: Binding): void {
     this.written.set(name, binding);
   }
+}
 
-  private initial(name: string): Binding {
-    let binding = this.initials.get(name);
-    if (!binding) this.initials.set(name, (binding = this.start(name)));
-    return binding;
-  }
+/** The package to which a variable belongs by its name, in lower case. */
+export function ownerOf(name: string): string {
+  const end = name.indexOf("_");
+  return (end < 0 ? name : name.slice(0, end)).toLowerCase();
 }
 
 /** Normal variables over the cache over what comes from outside, and the environment. */
@@ -132,13 +142,19 @@ export class ProjectVariables {
   /** Where each cache entry has been declared by the project. */
   readonly declared: Variables<Guard>;
   /** The packages found so far, in lower case. Each may have set variables that start with its name. */
-  readonly packages = new Set<string>();
+  readonly packages: Table<string, true>;
 
   constructor(private readonly flow: Flow) {
     this.scope = this.directoryScope = new Scope(flow);
     this.marks = new Store(flow, () => absent);
-    this.cache = new Store(flow, (name) => unsetVariable(name, this.mayComeFromPackage(name)));
-    this.environment = new Store(flow, (name) => given(name, "environment"));
+    this.packages = new Table(flow.journal);
+    const fromPackage = remembered((name) => unsetVariable(name, true));
+    const fromUser = remembered((name) => unsetVariable(name, false));
+    this.cache = new Store(flow, (name) => (this.mayComeFromPackage(name) ? fromPackage(name) : fromUser(name)));
+    this.environment = new Store(
+      flow,
+      remembered((name) => given(name, "environment")),
+    );
     this.declared = flow.variables((condition, yes, no) => eitherGuard(condition, yes ?? false, no ?? false));
   }
 
@@ -168,8 +184,6 @@ export class ProjectVariables {
   }
 
   private mayComeFromPackage(name: string): boolean {
-    return (
-      !/^(ROCM|HIP)_(PATH|HOME|ROOT|PLATFORM)/.test(name) && this.packages.has(name.replace(/_.*/, "").toLowerCase())
-    );
+    return !!this.packages.get(ownerOf(name)) && !/^(ROCM|HIP)_(PATH|HOME|ROOT|PLATFORM)/.test(name);
   }
 }

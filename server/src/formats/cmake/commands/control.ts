@@ -44,6 +44,6 @@ export const controlCommands: Commands = {
     const aborts = mode?.guard === true && (mode.word === "FATAL_ERROR" || mode.word === "SEND_ERROR");
     if (!aborts || !condition) return;
     recordAbort(recorder, condition.guard, { span: condition.span });
-    raiseCMakeMinimum(condition.guard, recorder.unit);
+    recorder.revise(({ unit }) => raiseCMakeMinimum(condition.guard, unit));
   },
 };

@@ -26,13 +26,13 @@ function asPassedOn(args: Arg[], separator: string | undefined): Word[] {
 }
 
 const addProject: Handler = ({ name, args, span }, evaluation) => {
-  const { recorder, targets, flow } = evaluation;
+  const { recorder, targets } = evaluation;
   const [[target], rest] = take(args, 1);
   const sections = new Sections(rest, new Set(rest.flatMap(({ word }) => (word && keyword.test(word) ? word : []))));
   const given = sections.first("LIST_SEPARATOR");
   // A step takes the separator of its project, which may be any.
   if (given ? !given.word : name.endsWith("step")) return;
-  evaluation.forEachForm(target?.value ?? empty, (form) => targets.define(targetName(form), flow.guard));
+  evaluation.forEachForm(target?.value ?? empty, (form) => targets.defineName(targetName(form), evaluation));
   for (const { keyword: section, value } of sections.all) {
     if (section === "CMAKE_ARGS") recordArguments(recorder, asPassedOn(value, given?.word), { span });
     else if (/COMMAND$/.test(section)) recordProcess(asPassedOn(value, given?.word), span, evaluation);

@@ -37,7 +37,8 @@ export function addLinks(target: string, args: Arg[], scope: Link["scope"], span
       if (fact.guard === false || /^(debug|optimized|general|)$/.test(text)) continue;
       const name = asString(value) ?? (targets.isOwn(targetName(value)) ? targetName(value) : undefined);
       const unrelated = text.includes("::") && isUnrelatedPackage(text.replace(/::.*/s, ""));
-      for (const artifact of artifacts) artifact.links.push({ name, ...fact, scope, unrelated });
+      const link = { name, ...fact, scope, unrelated };
+      for (const each of artifacts) recorder.revise((draft) => draft.artifactOf(each)?.links.push(link));
       if (text.startsWith("-")) recordFlags(recorder, split(value, " "), { phase: "link", artifact: target }, place);
       else if (!targets.isTestedFor(text, fact.guard)) {
         const known = recorder.unit.uses.length;
@@ -46,7 +47,7 @@ export function addLinks(target: string, args: Arg[], scope: Link["scope"], span
         if (
           scope !== "interface" &&
           artifacts.length > 0 &&
-          artifacts.every((each) => targets.homes.get(each) === evaluation.directories)
+          artifacts.every((each) => each.home === evaluation.directories)
         ) {
           for (const use of recorder.unit.uses.slice(known))
             if (use.how === "imported-target") use.directory = evaluation.directories;

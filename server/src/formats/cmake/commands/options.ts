@@ -4,7 +4,6 @@ import { split } from "../../../values/lists";
 import { asString, outline, slice } from "../../../values/strings";
 import { and } from "../../../values/guard";
 import { type Arg, type Commands, type Handler, keywords, Sections } from "../call";
-import type { Evaluation } from "../evaluation";
 import { isInteresting } from "../summary";
 import { recordOptions } from "../words";
 import { addLinks, forEachTarget, linkScopes } from "./links";
@@ -35,18 +34,6 @@ const ofTarget =
     });
   };
 
-/** Applies something to each target that this directory and its subdirectories go on to define. */
-function handDown(evaluation: Evaluation, apply: (target: string) => void): void {
-  const { targets, flow, variables } = evaluation;
-  targets.handedDown.push({ scope: variables.directoryScope, guard: flow.guard, apply });
-}
-
-export function inheritOptions(target: string, { targets, variables, flow }: Evaluation): void {
-  for (const { scope, guard, apply } of targets.handedDown) {
-    if (variables.directoryScope.isWithin(scope)) flow.when(guard, () => apply(target));
-  }
-}
-
 const ofDirectory =
   (property: string): Handler =>
   ({ args, span }, evaluation) => {
@@ -55,9 +42,9 @@ const ofDirectory =
     const record = (artifact?: string) =>
       recordOptions(recorder, withoutModifiers(args), { phase, artifact }, span, prefix);
     // Which targets get a definition or a directory makes no difference to whether it is right.
-    if (prefix || (!variables.directoryScope.parent && recorder.unit.artifacts.length === 0)) return record();
+    if (prefix || (!variables.directoryScope.parent && !recorder.met.get("target"))) return record();
     record(directory);
-    if (phase === "link" || args.some(({ value }) => isInteresting(value))) handDown(evaluation, record);
+    if (phase === "link" || args.some(({ value }) => isInteresting(value))) evaluation.handDown(record);
   };
 
 export const optionCommands: Commands = {
@@ -88,7 +75,7 @@ export const optionCommands: Commands = {
 
   link_libraries({ args, span }, evaluation) {
     addLinks(evaluation.directory, args, "public", span, evaluation);
-    handDown(evaluation, (target) => addLinks(target, args, "public", span, evaluation));
+    evaluation.handDown((target) => addLinks(target, args, "public", span, evaluation));
   },
 
   // A feature such as cxx_std_17 only raises the standard, so it is recorded only where it does away with an old one.

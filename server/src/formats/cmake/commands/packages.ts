@@ -18,6 +18,7 @@ import { versionMeaning } from "../outside";
 import { findModule, runFile } from "../scripts";
 import { isInteresting } from "../summary";
 import { namedSymbol } from "../symbols";
+import { ownerOf } from "../variables";
 import { recordSearch, searchKeywords } from "./find";
 import { isUnrelatedPackage } from "./harmless";
 
@@ -59,7 +60,7 @@ function modeOf(name: string, sections: Sections, evaluation: Evaluation): Depen
 }
 
 export function provideResults(name: string, isFound: Guard, evaluation: Evaluation): void {
-  evaluation.variables.packages.add(name.replace(/_.*/, "").toLowerCase());
+  evaluation.variables.packages.put(ownerOf(name), true);
   evaluation.provide(`${name}_FOUND`, either(isFound, yes, no));
   for (const ending of ["", "_MAJOR", "_MINOR", "_PATCH"]) {
     const variable = `${name}_VERSION${ending}`;
@@ -84,7 +85,7 @@ function recordModulePath(span: Span, evaluation: Evaluation): void {
 }
 
 function findPackage({ name: command, args, span }: Call, evaluation: Evaluation): void {
-  const { recorder, targetLists } = evaluation;
+  const { recorder } = evaluation;
   const [[target], rest] = take(args, 1);
   const sections = new Sections(rest, packageKeywords);
   const isRequired = command === "find_dependency" || sections.has("REQUIRED") === true;
@@ -94,8 +95,9 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
   }
 
   forEachName(target, evaluation, ({ name }) => {
-    // A test of X_FOUND before this only spares a second search.
-    recorder.unit.uses = recorder.unit.uses.filter((use) => use.name !== `${name}_FOUND`);
+    const { order } = recorder;
+    recorder.revise(({ searches }) => searches.set(`${name}_FOUND`, order));
+    recorder.providers++;
     const component = componentOfCMakePackage(name);
     const module = sections.has(...configOnly) === true ? undefined : findModule(`Find${name}`, evaluation);
     // Projects carry copies of CMake's own modules, such as FindBoost: thousands of lines that tell us nothing.
@@ -117,7 +119,8 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
       recordDependency(recorder, { name, version, mode, optional: !isRequired, directory }, { span });
     });
     if (!component && !isUnrelatedPackage(name)) recorder.unread(`the package ${name}`, { span }, true);
-    if (component && component.id !== "rocm-cmake") targetLists.use("GPU_TARGETS", "AMDGPU_TARGETS");
+    if (component && component.id !== "rocm-cmake")
+      recorder.revise(({ targetLists }) => targetLists.use("GPU_TARGETS", "AMDGPU_TARGETS"));
     provideResults(name, isRequired || setting(`${name}_FOUND`, component ? true : undefined), evaluation);
   });
 }

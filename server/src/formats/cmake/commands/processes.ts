@@ -128,7 +128,7 @@ export const processCommands: Commands = {
   add_custom_target(call, evaluation) {
     const [[target], args] = take(call.args, 1);
     evaluation.forEachForm(target?.value ?? empty, (form) =>
-      evaluation.targets.define(targetName(form), evaluation.flow.guard),
+      evaluation.targets.defineName(targetName(form), evaluation),
     );
     customCommand({ ...call, args }, evaluation);
   },

@@ -3,8 +3,9 @@ import { compareVersions, isVersion } from "../../../catalog/version";
 import { recordDependency } from "../../../model/dependencies";
 import { recordPaths } from "../../../model/paths";
 import { recordUse } from "../../../model/uses";
+import type { Span } from "../../../values/span";
 import { asString, outline, slice, spanOf } from "../../../values/strings";
-import { concat, empty, literal, unknown } from "../../../values/text";
+import { concat, empty, literal, unknown, type Plain } from "../../../values/text";
 import { mayConcernRocm } from "../../../workspace/relevance";
 import { keywords, Sections, take, type Arg, type Commands } from "../call";
 import { pathText, type Evaluation } from "../evaluation";
@@ -39,23 +40,48 @@ function runToolchain(evaluation: Evaluation): void {
 }
 
 const mostVisits = 2;
+
+function runSubdirectory(form: Plain, hasOwnBuildDirectory: boolean, span: Span, evaluation: Evaluation): void {
+  const { variables, files, recorder } = evaluation;
+  const path = evaluation.projectPath(form);
+  const file = path && files.read(join(path, "CMakeLists.txt"));
+  if (!file) return recorder.unread(`the subdirectory ${basename(targetName(form))}`, { span });
+  // Some projects add one directory dozens of times, for as many processors.
+  const visits = (evaluation.visits.get(path) ?? 0) + 1;
+  evaluation.visits.put(path, visits);
+  if (visits > mostVisits && !mayConcernRocm(file.text)) return;
+  const { directory, directories, builtHere, handedDown, policies, statementsRun } = evaluation;
+  const outer = variables.directoryScope;
+  variables.inNewScope(() => {
+    variables.directoryScope = variables.scope;
+    Object.assign(evaluation, { directory: path, directories: `${directories}${path}\n`, builtHere: new Set() });
+    const build = concat(variables.lookUp("CMAKE_CURRENT_BINARY_DIR").value, literal(`/${basename(outline(form))}`));
+    evaluation.provide("CMAKE_CURRENT_SOURCE_DIR", pathText(path));
+    evaluation.provide("CMAKE_CURRENT_BINARY_DIR", hasOwnBuildDirectory ? unknown() : build);
+    runFile(file, evaluation);
+  });
+  Object.assign(evaluation, { directory, directories, builtHere, handedDown, policies, statementsRun });
+  variables.directoryScope = outer;
+}
+
 const projectKeywords = keywords("VERSION COMPAT_VERSION SPDX_LICENSE DESCRIPTION HOMEPAGE_URL LANGUAGES");
 
 export const projectCommands: Commands = {
   cmake_minimum_required({ args: [, number], span }, evaluation) {
     const [version = "", newest = version] = number?.word?.split("...") ?? [];
     if (!number || !isVersion(version) || !isVersion(newest)) return;
-    const { recorder, flow } = evaluation;
-    const known = recorder.unit.cmakeMinimum;
     evaluation.policies = newest;
-    // A part of the project that asks for a newer CMake has taken care of what it needs.
-    const isInTime = !recorder.unit.uses.some(({ how }) => how === "language");
-    if (known ? isInTime && compareVersions(version, known.version) > 0 : flow.guard === true) {
-      recorder.unit.cmakeMinimum = {
-        version,
-        ...recorder.fact({ span: spanOf(slice(number.value, 0, version.length)) ?? span }),
-      };
-    }
+    const minimum = {
+      version,
+      ...evaluation.recorder.fact({ span: spanOf(slice(number.value, 0, version.length)) ?? span }),
+    };
+    evaluation.recorder.revise(({ unit }) => {
+      const known = unit.cmakeMinimum;
+      // A part of the project that asks for a newer CMake has taken care of what it needs.
+      const isInTime = () => !unit.uses.some(({ how, order }) => how === "language" && order < minimum.order);
+      const counts = known ? compareVersions(version, known.version) > 0 && isInTime() : minimum.guard === true;
+      if (counts) unit.cmakeMinimum = { ...minimum };
+    });
   },
 
   project({ args, span }, evaluation) {
@@ -65,9 +91,9 @@ export const projectCommands: Commands = {
     const isTop = variables.directoryScope.parent === undefined;
     const version = sections.first("VERSION")?.value ?? empty;
     const parts = asString(version)?.split(".");
-    if (!evaluation.hasProject) {
-      evaluation.hasProject = true;
-      Object.assign(recorder.unit, { name: name?.word ?? recorder.unit.name, span });
+    if (!recorder.met.get("project")) {
+      recorder.met.put("project", true);
+      recorder.revise(({ unit }) => Object.assign(unit, { name: name?.word ?? unit.name, span }));
       variables.cache.set("CMAKE_PROJECT_NAME", bound(name?.value ?? unknown()));
       runToolchain(evaluation);
     }
@@ -113,29 +139,11 @@ export const projectCommands: Commands = {
   },
 
   add_subdirectory({ args, span }, evaluation) {
-    const { variables, files, recorder, directory, directories, policies } = evaluation;
+    evaluation.recorder.providers++;
     evaluation.forEachForm(take(args, 1)[0][0]?.value ?? empty, (form) => {
-      const path = evaluation.projectPath(form);
-      const file = path && files.read(join(path, "CMakeLists.txt"));
-      if (!file) return recorder.unread(`the subdirectory ${basename(targetName(form))}`, { span });
-      // Some projects add one directory dozens of times, for as many processors.
-      const visits = (evaluation.visits.get(path) ?? 0) + 1;
-      evaluation.visits.set(path, visits);
-      if (visits > mostVisits && !mayConcernRocm(file.text)) return;
-      const outer = variables.directoryScope;
-      variables.inNewScope(() => {
-        [evaluation.directory, variables.directoryScope] = [path, variables.scope];
-        evaluation.directories += `${path}\n`;
-        const build = concat(
-          variables.lookUp("CMAKE_CURRENT_BINARY_DIR").value,
-          literal(`/${basename(outline(form))}`),
-        );
-        evaluation.provide("CMAKE_CURRENT_SOURCE_DIR", pathText(path));
-        evaluation.provide("CMAKE_CURRENT_BINARY_DIR", args.length > 1 ? unknown() : build);
-        runFile(file, evaluation);
-      });
-      Object.assign(evaluation, { directory, directories, policies });
-      variables.directoryScope = outer;
+      const run = () => runSubdirectory(form, args.length > 1, span, evaluation);
+      if (evaluation.focus) evaluation.focus.around(evaluation.projectPath(form), evaluation, run);
+      else run();
     });
   },
 };

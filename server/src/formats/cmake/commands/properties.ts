@@ -61,8 +61,28 @@ function store(owner: Owner, name: string, { items, mode }: Property, evaluation
   evaluation.properties.set(key, bound(value));
 }
 
+function setLanguage(path: string, property: string, value: Text, evaluation: Evaluation): void {
+  const { recorder, directory, flow } = evaluation;
+  const language = { guard: flow.guard, value };
+  if (property === "HIP_SOURCE_PROPERTY_FORMAT") recorder.revise(({ sources }) => sources.forFindHip.add(path));
+  if (property !== "LANGUAGE") return;
+  recorder.revise(({ sources }) =>
+    path.includes("…") ? sources.unsureOfLanguages.add(directory) : sources.setLanguage(path, language),
+  );
+}
+
+/** We do not follow which imported target is of which package, so all that have been found so far count. */
+function makePackagesGlobal({ recorder }: Evaluation): void {
+  const { order } = recorder;
+  recorder.revise(({ unit }) => {
+    unit.dependencies = unit.dependencies.map((each) =>
+      each.order < order && each.directory !== undefined ? { ...each, directory: undefined } : each,
+    );
+  });
+}
+
 function setProperty(owner: Owner, property: Property, evaluation: Evaluation): void {
-  const { recorder, targets } = evaluation;
+  const { recorder } = evaluation;
   const { items, span, splitBy } = property;
   const name = property.name.word;
   if (!name) return;
@@ -71,9 +91,8 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
   if (owner.kind === "CACHE" && name === "VALUE") return setInCache({ name: owner.name }, value, span, evaluation);
   if (!["TARGET", "SOURCE", "DIRECTORY"].includes(owner.kind))
     return recordPossibleGpus(recorder, name, value, { span });
-  if (name === "LANGUAGE" && owner.name.includes("…")) targets.unsureOfLanguages.add(evaluation.directory);
-
-  if (name === "IMPORTED_GLOBAL") for (const each of recorder.unit.dependencies) each.directory = undefined;
+  if (owner.kind === "SOURCE") setLanguage(owner.name, name, listOf(items), evaluation);
+  if (name === "IMPORTED_GLOBAL") makePackagesGlobal(evaluation);
   const option = optionProperties.get(name.replace(/^INTERFACE_(SYSTEM_)?/, ""));
   const artifact = owner.name;
   if (option)
@@ -101,12 +120,8 @@ function setOnAll(kind: string, owners: Arg[], property: Property, evaluation: E
       : undefined;
   if (rdc) {
     const paths = new Set(owners.flatMap(({ value }) => evaluation.projectPath(value) ?? []));
-    evaluation.targets.relocatable.push({
-      paths,
-      flag: rdc.value,
-      span: property.span,
-      guard: and(evaluation.flow.guard, rdc.guard),
-    });
+    const given = { paths, flag: rdc.value, span: property.span, guard: and(evaluation.flow.guard, rdc.guard) };
+    evaluation.recorder.revise(({ sources }) => sources.relocatable.push(given));
   }
   // For any other flag no rule asks which source has it, so it is recorded once for all of them.
   if (kind === "SOURCE" && builtIn.test(property.name.word ?? ""))

@@ -15,9 +15,8 @@ export const rocmCmakeCommands: Commands = {
     const references = rest.flatMap(({ written }) =>
       written.parts.flatMap((part) => (part.kind === "reference" ? [part.name] : [])),
     );
-    evaluation.targetLists.filter(
-      references.map((parts) => parts.map((part) => (part.kind === "literal" ? part.text : "")).join("")),
-    );
+    const names = references.map((parts) => parts.map((part) => (part.kind === "literal" ? part.text : "")).join(""));
+    evaluation.recorder.revise(({ targetLists }) => targetLists.filter(names));
     assign(result, symbol({ is: "targets", separator: ";" }, span), span, evaluation);
   },
 

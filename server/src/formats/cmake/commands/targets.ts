@@ -8,10 +8,9 @@ import { alternatives, empty, somePiece } from "../../../values/text";
 import { keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
 import type { Evaluation } from "../evaluation";
 import { generatedItems } from "../generatorExpressions";
-import { targetName } from "../targets";
+import { targetName, type Target } from "../targets";
 import { recordOptions } from "../words";
 import { addLinks, forEachTarget } from "./links";
-import { inheritOptions } from "./options";
 
 const kinds = new Map<string, Artifact["kind"]>([
   ["IMPORTED", "imported"],
@@ -27,27 +26,31 @@ const targetKeywords = keywords(`${[...kinds.keys(), ...findHipOptions].join(" "
   MACOSX_BUNDLE NVCC_OPTIONS`);
 const sourceKeywords = keywords("PRIVATE PUBLIC INTERFACE FILE_SET");
 
-function addSources(artifact: Artifact, args: Arg[], span: Span, evaluation: Evaluation): void {
-  const { targets, flow, directory } = evaluation;
+function addSources(target: Target, args: Arg[], span: Span, evaluation: Evaluation): void {
+  const { recorder, flow, directory } = evaluation;
   const namesObjects = ({ value }: Arg) =>
     somePiece(value, (piece) => piece.kind === "literal" && piece.text.includes("TARGET_OBJECTS:"));
-  addLinks(artifact.name, args.filter(namesObjects), "private", span, evaluation);
+  addLinks(target.name, args.filter(namesObjects), "private", span, evaluation);
   for (const item of generatedItems(args.filter((arg) => !namesObjects(arg)))) {
     for (const { guard, value } of alternatives(item.value)) {
-      targets.sources.push({
-        artifact,
+      const source = {
         directory,
         name: outline(value),
         path: evaluation.projectPath(value),
         span: spanOf(value) ?? item.written.span,
         guard: and(flow.guard, and(item.guard, guard)),
+      };
+      evaluation.builtHere.add(target.name);
+      recorder.revise((draft) => {
+        const artifact = draft.artifactOf(target);
+        if (artifact) draft.sources.all.push({ artifact, source });
       });
     }
   }
 }
 
 function addTarget({ name: command, args, span }: Call, evaluation: Evaluation): void {
-  const { recorder, targets, targetLists } = evaluation;
+  const { recorder, targets, flow } = evaluation;
   const [[target], rest] = take(args, 1);
   const sections = new Sections(rest, targetKeywords, (keyword) => (keyword.endsWith("_OPTIONS") ? Infinity : 0));
   if (command.startsWith("hip_"))
@@ -67,21 +70,18 @@ function addTarget({ name: command, args, span }: Call, evaluation: Evaluation):
   });
   evaluation.forEachForm(target?.value ?? empty, (form) => {
     evaluation.forEachOption([...options, { guard: true, value: fallback }], (kind) => {
-      const artifact: Artifact = { kind, ...recorder.fact({ span }), name: targetName(form), sources: [], links: [] };
-      recorder.unit.artifacts.push(artifact);
-      targets.homes.set(artifact, evaluation.directories);
-      targets.define(artifact.name, artifact.guard, artifact);
+      const artifact = targets.define(targetName(form), kind, span, evaluation);
       if (kind === "alias") return addLinks(artifact.name, sections.values(""), "public", span, evaluation);
       if (kind === "imported" || kind === "interface") return;
       addSources(artifact, sections.values(""), span, evaluation);
-      inheritOptions(artifact.name, evaluation);
+      for (const { guard, value: apply } of evaluation.handedDown) flow.when(guard, () => apply(artifact.name));
       recordOptions(
         recorder,
         sections.values(...findHipOptions),
         { phase: "both", language: "HIP", artifact: artifact.name },
         span,
       );
-      targetLists.use("CMAKE_HIP_ARCHITECTURES");
+      recorder.revise(({ targetLists }) => targetLists.use("CMAKE_HIP_ARCHITECTURES"));
     });
   });
 }

@@ -5,7 +5,15 @@ import { split, type List } from "../../../values/lists";
 import type { Span } from "../../../values/span";
 import { asString, outline } from "../../../values/strings";
 import { either, empty, literal, narrow, type Text } from "../../../values/text";
-import { assign, assignUnknown, forEachName, recordAssignment, setVariable, type Name } from "../assign";
+import {
+  assign,
+  assignUnknown,
+  forEachName,
+  recordAssignment,
+  replaceTargets,
+  setVariable,
+  type Name,
+} from "../assign";
 import { take, type Arg, type Call, type Commands } from "../call";
 import { isTrue } from "../comparisons";
 import type { Evaluation } from "../evaluation";
@@ -99,7 +107,7 @@ export const variableCommands: Commands = {
   set,
 
   unset({ args, span }, evaluation) {
-    const { variables, targetLists, flow } = evaluation;
+    const { variables, flow } = evaluation;
     const [[target, where]] = take(args, 2);
     const inEnvironment = environmentName(target);
     if (inEnvironment) return variables.environment.set(inEnvironment, absent);
@@ -107,11 +115,8 @@ export const variableCommands: Commands = {
       if (where?.word === "PARENT_SCOPE") variables.scope.setInParent(name.name, absent);
       else if (where?.word !== "CACHE") setVariable(name, undefined, span, evaluation);
       else {
-        targetLists.replace(
-          name.name,
-          variables.directoryScope,
-          and(flow.guard, not(variables.scope.get(name.name).defined)),
-        );
+        const isSeen = and(flow.guard, not(variables.scope.get(name.name).defined));
+        replaceTargets(name.name, variables.directoryScope, isSeen, evaluation);
         variables.cache.set(name.name, absent);
         variables.declared.set(name.name, false);
       }

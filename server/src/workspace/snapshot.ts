@@ -1,0 +1,82 @@
+import { dirname, sep } from "node:path";
+import { kindOf } from "../formats";
+import type { Files, SourceFile } from "../languages/source";
+import { limits } from "../values/limits";
+import { normalised, type Disk } from "./disk";
+import { mayConcernRocm } from "./relevance";
+
+/** The files as one evaluation saw them. It notes every request, so it knows which changes concern it. */
+export class Snapshot implements Files {
+  sources = new Map<string, SourceFile>();
+  private missing = new Set<string>();
+  private tested = new Set<string>();
+  private listed = new Set<string>();
+
+  hasOversized = false;
+  /** Hears of each file that concerns ROCm and is too large to be read. */
+  onOversized?: (path: string) => void;
+
+  /** `unchanged` holds files that need not be read, or parsed, again. */
+  constructor(
+    private readonly disk: Disk,
+    private unchanged?: ReadonlyMap<string, SourceFile>,
+  ) {}
+
+  read(path: string): SourceFile | undefined {
+    if (this.missing.has(path)) return undefined;
+    let file = this.sources.get(path) ?? this.unchanged?.get(path);
+    if (!file) {
+      const text = attempt(() => this.disk.read(path, limits.fileBytes));
+      if (text === undefined || text.length > limits.fileBytes) return void this.noteMissing(path);
+      file = { path, text: normalised(text) };
+    }
+    this.sources.set(path, file);
+    return file;
+  }
+
+  exists(path: string): boolean {
+    this.tested.add(path);
+    return this.disk.exists(path);
+  }
+
+  list(directory: string): string[] {
+    this.listed.add(directory);
+    return attempt(() => this.disk.list(directory)) ?? [];
+  }
+
+  dependsOn(path: string, mayBeFolder: boolean): boolean {
+    const asked = [this.sources, this.missing, this.tested];
+    if (asked.some((paths) => paths.has(path)) || this.listed.has(dirname(path))) return true;
+    const isInside = (other: string) => (other + sep).startsWith(path + sep);
+    return mayBeFolder && [...asked, this.listed].some((paths) => [...paths.keys()].some(isInside));
+  }
+
+  /** A copy in which one file has another text. */
+  with(file: SourceFile): Snapshot {
+    const copy = new Snapshot(this.disk);
+    copy.sources = new Map(this.sources).set(file.path, file);
+    [copy.missing, copy.tested, copy.listed] = [new Set(this.missing), new Set(this.tested), new Set(this.listed)];
+    return copy;
+  }
+
+  /** Lets go of the earlier evaluation's files. */
+  close(): void {
+    this.unchanged = undefined;
+  }
+
+  private noteMissing(path: string): void {
+    this.missing.add(path);
+    if (!kindOf(path) || !mayConcernRocm(attempt(() => this.disk.read(path)) ?? "")) return;
+    this.hasOversized = true;
+    this.onOversized?.(path);
+  }
+}
+
+/** To a reader, a file that cannot be read is one more thing that is unknown. */
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
