@@ -89,7 +89,7 @@ it("packages a small extension with the licences of what it bundles", async () =
   const { stdout: shipped } = await execa("npx", ["vsce", "ls", "--no-dependencies"], { cwd });
   expect(shipped.split("\n"), listing).toContain("dist/THIRD-PARTY-NOTICES.txt");
   const notices = readFileSync(join(cwd, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["execa", "vscode-languageclient", "web-tree-sitter", "re2js", "yaml", "tree-sitter-python"]) {
+  for (const name of ["execa", "vscode-languageclient", "web-tree-sitter", "re2js", "yaml", "tree-sitter-nix"]) {
     expect(notices).toMatch(new RegExp(`^${name}\\b[^]{0,200}Copyright`, "m"));
   }
 });

@@ -76,10 +76,10 @@ describe("a fault is reported, and costs no other findings,", () => {
   });
 
   it("in WebAssembly", async () => {
-    await loadGrammar("python");
+    await loadGrammar("nix");
     const readOutsideMemory = (tree) => Object.assign(tree, { 0: 2 ** 31 - 8 }).rootNode;
-    expect(() => withTree("python", "a = 1", readOutsideMemory)).toThrow(WebAssembly.RuntimeError);
-    expect(await brief({ "package.py": withMistakes(recipeOf("Spack")) })).toContain("package.py unknown-gfx-arch");
+    expect(() => withTree("nix", "a = 1", readOutsideMemory)).toThrow(WebAssembly.RuntimeError);
+    expect(await brief({ "default.nix": withMistakes(recipeOf("Nix")) })).toContain("default.nix unknown-gfx-arch");
   });
 });
 

@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { representationOf } from "../../../server/src/languages/python/conversions";
 import { Python } from "../../../server/src/languages/python/python";
-import { loadGrammar } from "../../../server/src/languages/treeSitter";
 import { Recorder } from "../../../server/src/model/recorder";
 import { Budget } from "../../../server/src/values/budget";
 import { Flow } from "../../../server/src/values/flow";
@@ -77,8 +76,7 @@ def attempt(code):
 print(json.dumps([attempt(code) for code in json.load(sys.stdin)]))`;
 
 describeWith("the evaluator beside python3", { python3: findProgram("python3") }, () => {
-  it("gives the same value or an unknown one", { timeout: 120_000 }, async () => {
-    await loadGrammar("python");
+  it("gives the same value or an unknown one", { timeout: 120_000 }, () => {
     const codes = fc.sample(fc.oneof(...Object.keys(forms).map((type) => expression(type, 3))), {
       seed: 7,
       numRuns: 1000,

@@ -4,7 +4,7 @@ import { easybuildEditing } from "./editing";
 import { readEasyconfig } from "./read";
 
 export const format: Format = {
-  grammars: ["python"],
+  grammars: [],
   read: readEasyconfig,
   commentMarker: "#",
   statementEnd,

@@ -4,7 +4,7 @@ import { spackEditing } from "./editing";
 import { readRecipe } from "./read";
 
 export const format: Format = {
-  grammars: ["python"],
+  grammars: [],
   // Other tools have files of this name too.
   concernsRocm: ({ text }) => /^(from|import) +spack|^class \w+\([^)]*Package\b/m.test(text),
   read: readRecipe,

@@ -1,9 +1,8 @@
 import { instanceOf, lineageOf } from "../../languages/python/classes";
-import { callValue, parametersOf } from "../../languages/python/functions";
+import { callValue } from "../../languages/python/functions";
 import { callable, item, own, sequence, text, unknownItems, unknownValue } from "../../languages/python/values";
 import type { HostObject, PythonClass, PythonFunction, Value } from "../../languages/python/values";
 import { spanIn } from "../../languages/source";
-import { field } from "../../languages/treeSitter";
 import { PACKAGE } from "../../values/conditions";
 import type { Span } from "../../values/span";
 import { unknown } from "../../values/text";
@@ -53,8 +52,9 @@ export function runMethods(recipe: Recipe, type: PythonClass, self: HostObject):
   const isHelper = ([name, { scope }]: [string, PythonFunction]) => Number(scope.file.text.includes(`self.${name}`));
   for (const [name, method] of [...methods].sort((a, b) => isHelper(a) - isHelper(b))) {
     if (python.called.has(method.node) && !returnsArguments.test(name)) continue;
-    const span = spanIn(method.scope.file, field(method.node, "name") ?? method.node);
-    const parameters = parametersOf(method).slice(method.style === "staticmethod" ? 0 : 1);
+    const { node } = method;
+    const span = spanIn(method.scope.file, node.kind === "def" ? node.name : node);
+    const parameters = node.parameters.slice(method.style === "staticmethod" ? 0 : 1);
     const args = parameters
       .filter(({ collects }) => collects !== "keywords")
       .map(({ name: parameter }, index) => item(argumentFor(recipe, self, name, parameter, index, span)));

@@ -1,35 +1,38 @@
 import { spanIn } from "../source";
-import { field, type SyntaxNode } from "../treeSitter";
 import { removeKey } from "./collectionMethods";
 import { elementAt, itemsOf, spoil } from "./collections";
 import { evaluate } from "./expressions";
-import { mayCarryTargets, noteAssignment } from "./facts";
+import { mayCarryTargets, nameRange, noteAssignment } from "./facts";
 import { setAttribute, setItem } from "./members";
 import { inPlace } from "./operators";
+import type { Expression, Node } from "./parser/nodes";
 import type { Python } from "./python";
-import { parts, sourceOf } from "./syntax";
 import { isCertain, none, sequence, unknownValue, type Scope, type Value } from "./values";
 
 export function setVariable(scope: Scope, name: string, value: Value | undefined): void {
   (scope.outer?.get(name) ?? scope).variables.set(name, value);
 }
 
-export function assign(python: Python, target: SyntaxNode | undefined, value: Value, scope: Scope): void {
-  if (!target) return;
-  const part = (name: string) => evaluate(python, field(target, name), scope);
-  if (target.type === "identifier") setVariable(scope, sourceOf(scope.file, target), value);
-  else if (target.type === "attribute") {
-    setAttribute(python, part("object"), sourceOf(scope.file, field(target, "attribute")), value);
-  } else if (target.type === "subscript") {
-    setItem(python, part("value"), part("subscript"), value, spanIn(scope.file, target));
-  } else python.budget.nested(() => unpack(python, target, value, scope));
+export function assign(python: Python, target: Expression | undefined, value: Value, scope: Scope): void {
+  switch (target?.kind) {
+    case "name":
+      return setVariable(scope, target.name, value);
+    case "attribute":
+      return setAttribute(python, evaluate(python, target.owner, scope), target.name, value);
+    case "subscript": {
+      const owner = evaluate(python, target.owner, scope);
+      return setItem(python, owner, evaluate(python, target.key, scope), value, spanIn(scope.file, target));
+    }
+    case "parenthesized":
+    case "starred":
+      return python.budget.nested(() => assign(python, target.value, value, scope));
+    case "collection":
+      return python.budget.nested(() => unpack(python, target.elements, value, scope));
+  }
 }
 
-function unpack(python: Python, pattern: SyntaxNode, value: Value, scope: Scope): void {
-  const targets = parts(pattern);
-  const isGroup = targets.length === 1 && !pattern.children.some(({ type }) => type === "," || type === "[");
-  if (isGroup) return assign(python, targets[0], value, scope);
-  const star = targets.findIndex(({ type }) => type.startsWith("list_splat"));
+function unpack(python: Python, targets: Expression[], value: Value, scope: Scope): void {
+  const star = targets.findIndex(({ kind }) => kind === "starred");
   targets.forEach((target, index) => {
     const fromEnd = index - targets.length;
     const element = python.each(value, (single) => {
@@ -41,31 +44,26 @@ function unpack(python: Python, pattern: SyntaxNode, value: Value, scope: Scope)
   });
 }
 
-/** `a = b = value` and `a += value`. */
-export function runAssignment(python: Python, node: SyntaxNode, scope: Scope): Value {
-  const [left, right] = [field(node, "left"), field(node, "right")];
-  if (!left || !right) return none;
-  const isChain = right.type === "assignment";
-  let value = isChain
-    ? python.budget.nested(() => runAssignment(python, right, scope))
-    : evaluate(python, right, scope);
-  const operator = field(node, "operator")?.type.slice(0, -1);
+export function runAssignment(python: Python, node: Node<"assignment">, scope: Scope): void {
+  const { operator } = node;
+  let value = evaluate(python, node.value, scope);
   // A list of options grows hundreds of times, mostly by what has nothing to do with targets.
   const mayChangeTargets = !operator || mayCarryTargets(value);
-  if (operator) value = inPlace(python, operator, evaluate(python, left, scope), value, spanIn(scope.file, node));
-  assign(python, left, value, scope);
-  const name = field(left, "attribute") ?? left;
-  if (name.type === "identifier" && mayChangeTargets)
-    noteAssignment(python, sourceOf(scope.file, name), value, spanIn(scope.file, name));
-  return value;
+  for (const target of node.targets) {
+    if (operator) value = inPlace(python, operator, evaluate(python, target, scope), value, spanIn(scope.file, node));
+    assign(python, target, value, scope);
+    if (mayChangeTargets && (target.kind === "name" || target.kind === "attribute")) {
+      noteAssignment(python, target.name, value, spanIn(scope.file, nameRange(target)));
+    }
+  }
 }
 
-export function runDelete(python: Python, node: SyntaxNode, scope: Scope): void {
-  for (const target of parts(node).flatMap((each) => (each.type === "expression_list" ? parts(each) : each))) {
-    if (target.type === "identifier") setVariable(scope, sourceOf(scope.file, target), undefined);
-    if (target.type !== "subscript") continue;
-    python.each(evaluate(python, field(target, "value"), scope), (owner) => {
-      if (owner.kind === "dict") removeKey(python, owner, evaluate(python, field(target, "subscript"), scope));
+export function runDelete(python: Python, { targets }: Node<"del">, scope: Scope): void {
+  for (const target of targets) {
+    if (target.kind === "name") setVariable(scope, target.name, undefined);
+    if (target.kind !== "subscript") continue;
+    python.each(evaluate(python, target.owner, scope), (owner) => {
+      if (owner.kind === "dict") removeKey(python, owner, evaluate(python, target.key, scope));
       else spoil(python, owner);
       return none;
     });

@@ -1,26 +1,24 @@
 import type { Span } from "../../values/span";
 import { spanIn } from "../source";
-import { field, type SyntaxNode } from "../treeSitter";
 import { argumentsOf } from "./expressions";
 import { callValue } from "./functions";
+import type { Node } from "./parser/nodes";
 import type { Python } from "./python";
 import { runBlock } from "./statements";
-import { sourceOf } from "./syntax";
 import type { Call, HostObject, PythonClass, Scope, Value } from "./values";
 
-export function defineClass(python: Python, node: SyntaxNode, scope: Scope): PythonClass {
-  const name = field(node, "name") ?? node;
+export function defineClass(python: Python, node: Node<"class">, scope: Scope): PythonClass {
   const defined: PythonClass = {
     kind: "class",
-    name: sourceOf(scope.file, name),
-    span: spanIn(scope.file, name),
-    bases: argumentsOf(python, field(node, "superclasses"), scope, spanIn(scope.file, node)).args,
+    name: node.name.name,
+    span: spanIn(scope.file, node.name),
+    bases: argumentsOf(python, node.bases, scope, spanIn(scope.file, node)).args,
     members: python.variables(),
   };
   const outer = python.defining;
   python.defining = defined;
   const inner = { ...scope, variables: defined.members, parent: scope, defines: defined };
-  python.upToLimit(() => runBlock(python, field(node, "body"), inner));
+  python.upToLimit(() => runBlock(python, node.body, inner));
   python.flow.resume("return");
   python.defining = outer;
   python.classes.push(defined);

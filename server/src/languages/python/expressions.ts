@@ -2,80 +2,131 @@ import { and, assuming, not, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { concatAll } from "../../values/text";
 import { spanIn } from "../source";
-import { field, type SyntaxNode } from "../treeSitter";
 import { assign } from "./assignments";
 import { libraryMember } from "./builtins";
 import { superIn } from "./classes";
 import { collect, emptyDict, entriesOf, extend, itemsOf, put, putAll, sliceOf, type Bounds } from "./collections";
 import { relation } from "./comparisons";
 import { presenceOf, textOf, truthOf } from "./conversions";
-import { noteCollection, noteEquality, noteReference } from "./facts";
+import { nameRange, noteCollection, noteEquality, noteReference } from "./facts";
 import { callValue, defineFunction } from "./functions";
 import { stringLiteral } from "./literals";
 import { attributeOf, subscript } from "./members";
 import { binary } from "./operators";
+import type { Argument, ComprehensionClause, Expression, Node, Pair } from "./parser/nodes";
 import type { Python } from "./python";
-import { parts, sourceOf } from "./syntax";
 import { boolean, callable, integer, item, none, numberOf, sequence, stringOf, text, unknownValue } from "./values";
-import type { Call, Item, Scope, Sequence, Value } from "./values";
+import type { Call, Entry, Item, Scope, Value } from "./values";
 
-type Evaluator = (python: Python, node: SyntaxNode, scope: Scope) => Value;
-
-export function evaluate(python: Python, node: SyntaxNode | undefined, scope: Scope): Value {
-  const evaluator = node && evaluators[node.type];
-  return evaluator ? python.budget.nested(() => evaluator(python, node, scope)) : unknownValue();
+export function evaluate(python: Python, node: Expression, scope: Scope): Value {
+  if (node.kind === "name") return variable(python, node, scope);
+  if (node.kind === "string" && !node.fields) return stringLiteral(python, node, scope);
+  return python.budget.nested(() => evaluateNested(python, node, scope));
 }
 
-export function conditionOf(python: Python, node: SyntaxNode | undefined, scope: Scope): Guard {
+function evaluateNested(python: Python, node: Expression, scope: Scope): Value {
+  switch (node.kind) {
+    case "call": {
+      const callee = evaluate(python, node.callee, scope);
+      return callValue(python, callee, argumentsOf(python, node.args, scope, spanIn(scope.file, node)));
+    }
+    case "attribute": {
+      const owner = evaluate(python, node.owner, scope);
+      const value = attributeOf(python, owner, node.name, spanIn(scope.file, nameRange(node)));
+      noteReference(python, node, value, scope.file);
+      return value;
+    }
+    case "string":
+      return stringLiteral(python, node, scope);
+    case "adjacentStrings":
+      return text(concatAll(node.strings.map((each) => textOf(python, evaluate(python, each, scope)))));
+    case "integer":
+      return integer(node.value, spanIn(scope.file, node));
+    case "constant":
+      return node.value === undefined ? none : boolean(node.value);
+    case "parenthesized":
+      return evaluate(python, node.value, scope);
+    case "collection":
+      return collection(python, node, scope);
+    case "dict":
+      return dictionary(python, node, scope);
+    case "comprehension":
+      return comprehension(python, node, scope);
+    case "dictComprehension":
+      return dictComprehension(python, node, scope);
+    case "subscript":
+      return subscripted(python, node, scope);
+    case "unary":
+      return unary(python, node, scope);
+    case "binary":
+      return binaryChain(python, node, scope);
+    case "logical":
+      return logical(python, node, scope);
+    case "comparison":
+      return comparison(python, node, scope);
+    case "conditional":
+      return python.branch(
+        conditionOf(python, node.condition, scope),
+        () => evaluate(python, node.yes, scope),
+        () => evaluate(python, node.no, scope),
+      );
+    case "walrus": {
+      const value = evaluate(python, node.value, scope);
+      assign(python, node.target, value, scope);
+      return value;
+    }
+    case "lambda":
+      return defineFunction(python, node, scope);
+    case "yield":
+      return yielding(python, node, scope);
+    default:
+      return unknownValue();
+  }
+}
+
+export function conditionOf(python: Python, node: Expression, scope: Scope): Guard {
   return truthOf(python, evaluate(python, node, scope));
 }
 
-const variable: Evaluator = (python, node, scope) => {
-  const name = sourceOf(scope.file, node);
+function variable(python: Python, node: Node<"name">, scope: Scope): Value {
+  const { name } = node;
   let inFunction = false;
   for (let each: Scope | undefined = scope; each; each = each.parent) {
     const stored = each.defines && inFunction ? undefined : each.variables.get(name);
     if (stored) {
       const value = python.current(stored);
-      noteReference(python, name, value, node, scope.file);
+      noteReference(python, node, value, scope.file);
       return value;
     }
     inFunction ||= each.call !== undefined;
   }
   if (name === "super") return callable(() => superIn(python, scope));
   return python.host.global?.(name, spanIn(scope.file, node)) ?? libraryMember(python, name);
-};
-
-function elementsOf(python: Python, nodes: SyntaxNode[], scope: Scope): Item[] {
-  const items: Item[] = [];
-  for (const node of nodes) addElement(python, items, node, scope);
-  return items;
 }
 
-function addElement(python: Python, items: Item[], node: SyntaxNode, scope: Scope): void {
+function addElement(python: Python, items: Item[], node: Expression, scope: Scope): void {
   const span = spanIn(scope.file, node);
-  if (node.type !== "list_splat") return void items.push(item(evaluate(python, node, scope), span));
-  for (const each of itemsOf(python, evaluate(python, parts(node)[0], scope))) {
+  if (node.kind !== "starred") return void items.push(item(evaluate(python, node, scope), span));
+  for (const each of itemsOf(python, evaluate(python, node.value, scope))) {
     items.push({ ...each, span: each.span ?? span });
   }
 }
 
-function display(type: Sequence["type"]): Evaluator {
-  return (python, node, scope) => {
-    const value = collect(type, elementsOf(python, parts(node), scope));
-    noteCollection(python, value, spanIn(scope.file, node));
-    return value;
-  };
+function collection(python: Python, node: Node<"collection">, scope: Scope): Value {
+  const items: Item[] = [];
+  for (const element of node.elements) addElement(python, items, element, scope);
+  const value = collect(node.type, items);
+  noteCollection(python, value, spanIn(scope.file, node));
+  return value;
 }
 
-export function argumentsOf(python: Python, list: SyntaxNode | undefined, scope: Scope, span: Span): Call {
+export function argumentsOf(python: Python, nodes: Argument[], scope: Scope, span: Span): Call {
   const call: Call = { args: [], keywords: new Map(), span };
-  for (const node of list?.type === "generator_expression" ? [list] : parts(list)) {
-    if (node.type === "keyword_argument") {
-      call.keywords.set(sourceOf(scope.file, field(node, "name")), evaluate(python, field(node, "value"), scope));
-    } else if (node.type === "dictionary_splat") {
+  for (const node of nodes) {
+    if (node.kind === "keyword") call.keywords.set(node.name, evaluate(python, node.value, scope));
+    else if (node.kind === "unpacked") {
       const given = emptyDict();
-      putAll(python, given, evaluate(python, parts(node)[0], scope));
+      putAll(python, given, evaluate(python, node.value, scope));
       for (const { key, value, guard } of entriesOf(python, given)) {
         const name = stringOf(key);
         if (name === undefined) call.open = true;
@@ -89,23 +140,22 @@ export function argumentsOf(python: Python, list: SyntaxNode | undefined, scope:
 /** Runs `produce` for each round of a comprehension's clauses. */
 function comprehend(
   python: Python,
-  node: SyntaxNode,
+  clauses: ComprehensionClause[],
   outer: Scope,
-  produce: (scope: Scope, round: Item) => void,
+  produce: (scope: Scope, round: Pick<Item, "guard" | "many">) => void,
 ): void {
   const { flow, budget } = python;
   const scope: Scope = { file: outer.file, variables: python.variables(), parent: outer };
-  const clauses = parts(node).slice(1);
   const before = flow.guard;
   const from = (index: number, many: boolean): void => {
     const clause = clauses[index];
     const next = (more = false) => budget.nested(() => from(index + 1, many || more));
-    if (!clause) return produce(scope, { value: none, guard: assuming(flow.guard, before), many });
-    if (clause.type === "if_clause") return flow.when(conditionOf(python, parts(clause)[0], scope), next);
-    for (const each of itemsOf(python, evaluate(python, field(clause, "right"), scope))) {
+    if (!clause) return produce(scope, { guard: assuming(flow.guard, before), many });
+    if (!clause.target) return flow.when(conditionOf(python, clause.value, scope), next);
+    for (const each of itemsOf(python, evaluate(python, clause.value, scope))) {
       budget.step();
       flow.when(presenceOf(python, each), () => {
-        assign(python, field(clause, "left"), each.value, scope);
+        assign(python, clause.target, each.value, scope);
         next(each.many);
       });
     }
@@ -113,156 +163,105 @@ function comprehend(
   from(0, false);
 }
 
-function comprehension(type: Sequence["type"]): Evaluator {
-  return (python, node, outer) => {
-    const body = field(node, "body") ?? node;
-    const items: Item[] = [];
-    comprehend(python, node, outer, (scope, round) => {
-      items.push({ ...round, value: evaluate(python, body, scope), span: spanIn(scope.file, body) });
-    });
-    return collect(type, items);
-  };
+function comprehension(python: Python, { type, element, clauses }: Node<"comprehension">, outer: Scope): Value {
+  const items: Item[] = [];
+  comprehend(python, clauses, outer, (scope, { guard, many }) => {
+    items.push({ value: evaluate(python, element, scope), guard, span: spanIn(scope.file, element), many });
+  });
+  return collect(type, items);
 }
 
-function pairOf(python: Python, pair: SyntaxNode, scope: Scope) {
-  const [key, value] = [evaluate(python, field(pair, "key"), scope), evaluate(python, field(pair, "value"), scope)];
-  return { key, value, span: spanIn(scope.file, pair) };
+function entryOf(python: Python, pair: Pair, scope: Scope, guard: Guard, many?: boolean): Entry {
+  const key = evaluate(python, pair.key, scope);
+  return { key, value: evaluate(python, pair.value, scope), guard, span: spanIn(scope.file, pair), many };
+}
+
+function dictionary(python: Python, node: Node<"dict">, scope: Scope): Value {
+  const dict = emptyDict();
+  for (const entry of node.entries) {
+    if (entry.kind === "pair") put(dict, entryOf(python, entry, scope, true));
+    else putAll(python, dict, evaluate(python, entry.value, scope));
+  }
+  noteCollection(python, dict, spanIn(scope.file, node));
+  return dict;
+}
+
+function dictComprehension(python: Python, { pair, clauses }: Node<"dictComprehension">, outer: Scope): Value {
+  const dict = emptyDict();
+  comprehend(python, clauses, outer, (scope, { guard, many }) => put(dict, entryOf(python, pair, scope, guard, many)));
+  return dict;
 }
 
 /** Undefined where a bound is not known. */
-function boundsOf(python: Python, slice: SyntaxNode, scope: Scope): Bounds | undefined {
-  const numbers: (number | undefined)[] = [undefined];
-  for (const child of slice.children) {
-    if (child.type === ":") numbers.push(undefined);
-    else if (child.type !== "none") numbers[numbers.length - 1] = numberOf(evaluate(python, child, scope)) ?? NaN;
-  }
+function boundsOf(python: Python, { bounds }: Node<"slice">, scope: Scope): Bounds | undefined {
+  const numbers = bounds.map((bound) => {
+    const value = bound ? evaluate(python, bound, scope) : none;
+    return value.kind === "none" ? undefined : (numberOf(value) ?? NaN);
+  });
   const [start, end, step = 1] = numbers;
   return numbers.includes(NaN) || step === 0 ? undefined : { start, end, step };
 }
 
-const evaluators: Partial<Record<string, Evaluator>> = {
-  identifier: variable,
-  string: stringLiteral,
-  concatenated_string: (python, node, scope) =>
-    text(concatAll(parts(node).map((each) => textOf(python, evaluate(python, each, scope))))),
-  integer: (_, node, { file }) => integer(Number(sourceOf(file, node).replaceAll("_", "")), spanIn(file, node)),
-  true: () => boolean(true),
-  false: () => boolean(false),
-  none: () => none,
-  list: display("list"),
-  tuple: display("tuple"),
-  expression_list: display("tuple"),
-  set: display("set"),
-  list_comprehension: comprehension("list"),
-  generator_expression: comprehension("list"),
-  set_comprehension: comprehension("set"),
-  lambda: (python, node, scope) => defineFunction(python, node, scope),
-  parenthesized_expression: (python, node, scope) => evaluate(python, parts(node)[0], scope),
-  not_operator: (python, node, scope) => boolean(not(conditionOf(python, field(node, "argument"), scope))),
+function subscripted(python: Python, node: Node<"subscript">, scope: Scope): Value {
+  const { key } = node;
+  const owner = evaluate(python, node.owner, scope);
+  if (key.kind !== "slice") return subscript(python, owner, evaluate(python, key, scope), spanIn(scope.file, node));
+  const bounds = boundsOf(python, key, scope);
+  return bounds ? python.each(owner, (single) => sliceOf(python, single, bounds)) : unknownValue();
+}
 
-  dictionary(python, node, scope) {
-    const dict = emptyDict();
-    for (const part of parts(node)) {
-      if (part.type === "pair") put(dict, { ...pairOf(python, part, scope), guard: true });
-      else putAll(python, dict, evaluate(python, parts(part)[0], scope));
-    }
-    noteCollection(python, dict, spanIn(scope.file, node));
-    return dict;
-  },
-  dictionary_comprehension(python, node, outer) {
-    const dict = emptyDict();
-    comprehend(python, node, outer, (scope, round) => {
-      put(dict, { ...round, ...pairOf(python, field(node, "body") ?? node, scope) });
-    });
-    return dict;
-  },
-  attribute(python, node, scope) {
-    const member = field(node, "attribute") ?? node;
-    const name = sourceOf(scope.file, member);
-    const value = attributeOf(python, evaluate(python, field(node, "object"), scope), name, spanIn(scope.file, member));
-    noteReference(python, name, value, member, scope.file);
-    return value;
-  },
-  subscript(python, node, scope) {
-    const owner = evaluate(python, field(node, "value"), scope);
-    const keys = node.children.filter((child) => child.field === "subscript");
-    const [key] = keys;
-    if (key?.type === "slice") {
-      const bounds = keys.length === 1 ? boundsOf(python, key, scope) : undefined;
-      return bounds ? python.each(owner, (single) => sliceOf(python, single, bounds)) : unknownValue();
-    }
-    const index = keys.length > 1 ? sequence("tuple", elementsOf(python, keys, scope)) : evaluate(python, key, scope);
-    return subscript(python, owner, index, spanIn(scope.file, node));
-  },
-  call(python, node, scope) {
-    const callee = evaluate(python, field(node, "function"), scope);
-    return callValue(python, callee, argumentsOf(python, field(node, "arguments"), scope, spanIn(scope.file, node)));
-  },
-  unary_operator(python, node, scope) {
-    const operand = evaluate(python, field(node, "argument"), scope);
-    const sign = field(node, "operator")?.type ?? "";
-    return sign === "~" ? unknownValue() : binary(python, sign, integer(0), operand, spanIn(scope.file, node));
-  },
-  binary_operator(python, node, scope) {
-    // A long sum nests to the left, deeper than evaluation may.
-    const chain: SyntaxNode[] = [];
-    let first: SyntaxNode | undefined = node;
-    for (; first?.type === "binary_operator"; first = field(first, "left")) chain.push(first);
-    return chain.reduceRight(
-      (left, link) => {
-        const right = evaluate(python, field(link, "right"), scope);
-        python.budget.step();
-        return binary(python, field(link, "operator")?.type ?? "", left, right, spanIn(scope.file, link));
-      },
-      evaluate(python, first, scope),
-    );
-  },
-  boolean_operator(python, node, scope) {
-    const left = evaluate(python, field(node, "left"), scope);
-    const isAnd = field(node, "operator")?.type === "and";
-    const truth = truthOf(python, left);
-    return python.branch(
-      isAnd ? truth : not(truth),
-      () => evaluate(python, field(node, "right"), scope),
-      () => (left.kind === "boolean" ? boolean(!isAnd) : python.current(left)),
-    );
-  },
-  comparison_operator(python, node, scope) {
-    let [holds, operator]: [Guard, string] = [true, ""];
-    let left: Value | undefined;
-    for (const child of node.children) {
-      if (!child.named) operator = child.type;
-      else {
-        const right = evaluate(python, child, scope);
-        if (left) holds = and(holds, relation(python, operator, left, right, spanIn(scope.file, node)));
-        if (left && (operator === "==" || operator === "!=")) noteEquality(python, [left, right], node, scope.file);
-        left = right;
-      }
-    }
-    return boolean(holds);
-  },
-  conditional_expression(python, node, scope) {
-    const [yes, condition, no] = parts(node);
-    return python.branch(
-      conditionOf(python, condition, scope),
-      () => evaluate(python, yes, scope),
-      () => evaluate(python, no, scope),
-    );
-  },
-  named_expression(python, node, scope) {
-    const value = evaluate(python, field(node, "value"), scope);
-    assign(python, field(node, "name"), value, scope);
-    return value;
-  },
-  yield(python, node, scope) {
-    const result = scope.call?.result;
-    const yielded = result?.get("yielded") ?? sequence("list", []);
-    const value = evaluate(python, parts(node)[0], scope);
-    const isFrom = node.children.some(({ type }) => type === "from");
-    if (yielded.kind === "sequence") {
-      extend(python, yielded, isFrom ? itemsOf(python, value) : [item(value, spanIn(scope.file, node))]);
-    }
-    result?.set("yielded", yielded);
-    return unknownValue();
-  },
-};
+function unary(python: Python, node: Node<"unary">, scope: Scope): Value {
+  const { operator } = node;
+  const operand = evaluate(python, node.operand, scope);
+  if (operator === "not") return boolean(not(truthOf(python, operand)));
+  return operator === "~" ? unknownValue() : binary(python, operator, integer(0), operand, spanIn(scope.file, node));
+}
+
+/** A long sum nests to the left, deeper than evaluation may. */
+function binaryChain(python: Python, node: Node<"binary">, scope: Scope): Value {
+  const chain: Node<"binary">[] = [];
+  let first: Expression = node;
+  for (; first.kind === "binary"; first = first.left) chain.push(first);
+  return chain.reduceRight(
+    (left, link) => {
+      const right = evaluate(python, link.right, scope);
+      python.budget.step();
+      return binary(python, link.operator, left, right, spanIn(scope.file, link));
+    },
+    evaluate(python, first, scope),
+  );
+}
+
+function logical(python: Python, node: Node<"logical">, scope: Scope): Value {
+  const left = evaluate(python, node.left, scope);
+  const isAnd = node.operator === "and";
+  const truth = truthOf(python, left);
+  return python.branch(
+    isAnd ? truth : not(truth),
+    () => evaluate(python, node.right, scope),
+    () => (left.kind === "boolean" ? boolean(!isAnd) : python.current(left)),
+  );
+}
+
+function comparison(python: Python, node: Node<"comparison">, scope: Scope): Value {
+  let holds: Guard = true;
+  let left = evaluate(python, node.first, scope);
+  for (const { operator, operand } of node.links) {
+    const right = evaluate(python, operand, scope);
+    holds = and(holds, relation(python, operator, left, right, spanIn(scope.file, node)));
+    if (operator === "==" || operator === "!=") noteEquality(python, [left, right], node, scope.file);
+    left = right;
+  }
+  return boolean(holds);
+}
+
+function yielding(python: Python, node: Node<"yield">, scope: Scope): Value {
+  const result = scope.call?.result;
+  const yielded = result?.get("yielded") ?? sequence("list", []);
+  const value = node.value ? evaluate(python, node.value, scope) : none;
+  if (yielded.kind === "sequence") {
+    extend(python, yielded, node.isFrom ? itemsOf(python, value) : [item(value, spanIn(scope.file, node))]);
+  }
+  result?.set("yielded", yielded);
+  return unknownValue();
+}

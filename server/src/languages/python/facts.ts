@@ -3,7 +3,7 @@ import { namesRocmVersion, recordRelease } from "../../model/versions";
 import type { Span } from "../../values/span";
 import { concatAll, either, empty, literal, somePiece, type Piece, type Text } from "../../values/text";
 import { spanIn, type SourceFile } from "../source";
-import type { SyntaxNode } from "../treeSitter";
+import type { Expression, Node, Range } from "./parser/nodes";
 import type { Python } from "./python";
 import { item, stringOf, type Item, type Value } from "./values";
 
@@ -68,16 +68,21 @@ export function noteAssignment(python: Python, name: string, value: Value, span:
   recordVariable(python.recorder, name, list, { span });
 }
 
+/** Where the name stands, without what it is an attribute of. */
+export function nameRange({ name, end }: Node<"name" | "attribute">): Range {
+  return { start: end - name.length, end };
+}
+
 /** A reference to a name. One in a loop is noted in the first round only. */
-export function noteReference(python: Python, name: string, value: Value, node: SyntaxNode, file: SourceFile): void {
+export function noteReference(python: Python, node: Node<"name" | "attribute">, value: Value, file: SourceFile): void {
   if (python.referenced.has(node)) return;
   python.referenced.add(node);
   const list = carried(value);
-  if (list) recordVariable(python.recorder, name, list, { span: spanIn(file, node) });
+  if (list) recordVariable(python.recorder, node.name, list, { span: spanIn(file, nameRange(node)) });
 }
 
 /** A test for equality. What is written beside a real target is meant as one too. */
-export function noteEquality(python: Python, sides: Value[], node: SyntaxNode, file: SourceFile): void {
+export function noteEquality(python: Python, sides: Value[], node: Expression, file: SourceFile): void {
   if (python.referenced.has(node) || !sides.some((side) => isRealTarget(stringOf(side) ?? ""))) return;
   python.referenced.add(node);
   const list = listText(sides.map((side) => item(side)));

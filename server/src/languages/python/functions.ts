@@ -1,36 +1,19 @@
-import { field, type SyntaxNode } from "../treeSitter";
 import { instantiate } from "./classes";
 import { emptyDict, mayGrow, put, putAll } from "./collections";
 import { evaluate } from "./expressions";
+import type { Parameter } from "./parser/nodes";
 import type { Python } from "./python";
 import { runBlock } from "./statements";
-import { parts, sourceOf } from "./syntax";
 import { argument, item, none, pick, sequence, text, unknownValue } from "./values";
 import type { Call, PythonFunction, Scope, Value } from "./values";
 
 // Recursion that an unknown condition ends would never end here.
 const deepestUndecidedRecursion = 2;
 
-export interface Parameter {
-  name: string;
-  node: SyntaxNode;
-  collects?: "positional" | "keywords";
-}
-
-export function parametersOf({ node, scope }: Pick<PythonFunction, "node" | "scope">): Parameter[] {
-  return parts(field(node, "parameters")).flatMap((parameter) => {
-    const [, stars, name = ""] = /^(\**)\s*([^\s:=]*)/.exec(sourceOf(scope.file, parameter)) ?? [];
-    const collects = stars === "*" ? "positional" : stars === "**" ? "keywords" : undefined;
-    return name === "/" ? [] : { name, node: parameter, collects };
-  });
-}
-
-/** A `def` or a `lambda`. */
-export function defineFunction(python: Python, node: SyntaxNode, scope: Scope): PythonFunction {
-  const defaults = new Map<SyntaxNode, Value>();
-  for (const parameter of parts(field(node, "parameters"))) {
-    const value = field(parameter, "value");
-    if (value) defaults.set(parameter, evaluate(python, value, scope));
+export function defineFunction(python: Python, node: PythonFunction["node"], scope: Scope): PythonFunction {
+  const defaults = new Map<Parameter, Value>();
+  for (const parameter of node.parameters) {
+    if (parameter.byDefault) defaults.set(parameter, evaluate(python, parameter.byDefault, scope));
   }
   return { kind: "function", node, scope, defaults };
 }
@@ -70,12 +53,11 @@ function invoke(python: Python, callee: PythonFunction, call: Call): Value {
   python.budget.step(call.span);
   bindParameters(python, callee, callee.self ? { ...call, args: [item(callee.self), ...call.args] } : call, scope);
 
-  const body = field(node, "body");
   python.called.add(node);
   running.push(node);
   python.budget.nested(() => {
-    if (node.type === "lambda") return result.set("value", evaluate(python, body, scope));
-    flow.sequence([() => runBlock(python, body, scope), () => result.set("value", none)], (run) => run());
+    if (node.kind === "lambda") return result.set("value", evaluate(python, node.body, scope));
+    flow.sequence([() => runBlock(python, node.body, scope), () => result.set("value", none)], (run) => run());
     flow.resume("return");
   });
   running.pop();
@@ -83,9 +65,10 @@ function invoke(python: Python, callee: PythonFunction, call: Call): Value {
 }
 
 function bindParameters(python: Python, callee: PythonFunction, call: Call, { variables }: Scope): void {
-  const parameters = parametersOf(callee);
+  const { parameters } = callee.node;
   let position = 0;
-  for (const { name, node, collects } of parameters) {
+  for (const parameter of parameters) {
+    const { name, collects } = parameter;
     if (collects === "positional") {
       variables.set(name, sequence("tuple", call.args.slice(position)));
       position = Infinity;
@@ -98,7 +81,7 @@ function bindParameters(python: Python, callee: PythonFunction, call: Call, { va
       variables.set(name, rest);
     } else {
       const given = position === Infinity ? call.keywords.get(name) : argument(call, position++, name);
-      variables.set(name, given ?? (call.open ? undefined : callee.defaults.get(node)) ?? unknownValue());
+      variables.set(name, given ?? (call.open ? undefined : callee.defaults.get(parameter)) ?? unknownValue());
     }
   }
 }

@@ -1,9 +1,8 @@
 import { spanIn } from "../source";
-import { field, type SyntaxNode } from "../treeSitter";
 import { setVariable } from "./assignments";
 import { attributeOf } from "./members";
+import type { Node } from "./parser/nodes";
 import type { Python } from "./python";
-import { sourceOf } from "./syntax";
 import { item, stringOf, text, unknownValue, type HostObject, type Scope, type Value } from "./values";
 
 /** The module that a file was evaluated to. Its items are the names that `import *` takes. */
@@ -15,17 +14,15 @@ export function moduleOf({ variables }: Scope): HostObject {
   };
 }
 
-export function runImport(python: Python, node: SyntaxNode, scope: Scope): void {
+export function runImport(python: Python, node: Node<"import">, scope: Scope): void {
   const { file } = scope;
   const span = spanIn(file, node);
   const load = (name: string): Value => python.host.module?.(name, file) ?? unknownValue(name);
-  const from = sourceOf(file, field(node, "module_name"));
+  const { from = "" } = node;
   const source = from ? load(from) : undefined;
 
-  for (const imported of node.children.filter((child) => child.field === "name")) {
-    const name = sourceOf(file, field(imported, "name") ?? imported);
-    const alias = sourceOf(file, field(imported, "alias"));
-    const bound = alias || name.replace(/\..*/s, "");
+  for (const { name, alias } of node.names) {
+    const bound = alias ?? name.replace(/\..*/s, "");
     if (!source) setVariable(scope, bound, load(alias ? name : bound));
     else {
       const member = attributeOf(python, source, name, span);
@@ -33,7 +30,7 @@ export function runImport(python: Python, node: SyntaxNode, scope: Scope): void 
       setVariable(scope, bound, submodule || member);
     }
   }
-  if (!source || !node.children.some(({ type }) => type === "wildcard_import")) return;
+  if (!source || !node.takesAll) return;
   if (source.kind !== "host") return python.recorder.unread(`the module ${from}`, { span });
   for (const name of source.items?.flatMap(({ value }) => stringOf(value) ?? []) ?? []) {
     setVariable(scope, name, attributeOf(python, source, name, span));

@@ -1,11 +1,10 @@
 import { concatAll, literal, unknown, type Text } from "../../values/text";
 import { spanIn, written, type SourceFile } from "../source";
-import { field, type SyntaxNode } from "../treeSitter";
 import { evaluate } from "./expressions";
 import { formatted } from "./formatting";
+import type { Field, Node } from "./parser/nodes";
 import type { Python } from "./python";
-import { sourceOf } from "./syntax";
-import { text, unknownValue, type Scope, type Value } from "./values";
+import { text, type Scope, type Value } from "./values";
 
 const escapes: Record<string, string> = { "\n": "", a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 const escape = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[^}]*\}|[0-7]{1,3}|[\n\\'"abfnrtv])/;
@@ -17,33 +16,24 @@ const special = {
 };
 
 /** A string literal, which may be an f-string. */
-export function stringLiteral(python: Python, node: SyntaxNode, scope: Scope): Value {
+export function stringLiteral(python: Python, { content, isRaw, fields }: Node<"string">, scope: Scope): Value {
   const { file } = scope;
-  if (node.children.length === 0) return text(unescaped(file, node.start + 1, node.end - 1, special.plain));
-  const prefix = sourceOf(file, node.children[0]).toLowerCase();
-  if (prefix.includes("b")) return unknownValue();
-  const isFormatted = prefix.includes("f");
-  const raw = isFormatted ? special.rawFormatted : undefined;
-  const pattern = prefix.includes("r") ? raw : isFormatted ? special.formatted : special.plain;
-
+  if (!fields) return text(unescaped(file, content.start, content.end, isRaw ? undefined : special.plain));
+  const pattern = isRaw ? special.rawFormatted : special.formatted;
   const pieces: Text[] = [];
-  let from = node.children[0]?.end ?? node.start;
-  for (const child of node.children) {
-    if (child.type !== "interpolation") continue;
-    pieces.push(unescaped(file, from, child.start, pattern), interpolated(python, child, scope));
-    from = child.end;
+  let from = content.start;
+  for (const field of fields) {
+    pieces.push(unescaped(file, from, field.start, pattern), interpolated(python, field, scope));
+    from = field.end;
   }
-  // The grammar counts a raw string's last backslashes as part of the closing quote.
-  const quoteLength = prefix.replace(/^\w+/, "").length;
-  return text(concatAll([...pieces, unescaped(file, from, node.end - quoteLength, pattern)]));
+  pieces.push(unescaped(file, from, content.end, pattern));
+  return text(concatAll(pieces));
 }
 
-function interpolated(python: Python, node: SyntaxNode, scope: Scope): Text {
-  const span = spanIn(scope.file, node);
-  const value = evaluate(python, field(node, "expression"), scope);
-  if (node.children.some(({ type }) => type === "=")) return unknown(span);
-  const option = (name: string) => sourceOf(scope.file, field(node, name)).slice(1);
-  return formatted(python, value, option("type_conversion"), option("format_specifier"), span);
+function interpolated(python: Python, field: Field, scope: Scope): Text {
+  const span = spanIn(scope.file, field);
+  const value = evaluate(python, field.value, scope);
+  return field.showsSource ? unknown(span) : formatted(python, value, field.conversion, field.specification, span);
 }
 
 function unescaped(file: SourceFile, start: number, end: number, pattern?: RegExp): Text {

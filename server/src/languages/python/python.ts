@@ -4,16 +4,16 @@ import type { Budget } from "../../values/budget";
 import type { Comparison } from "../../values/conditions";
 import type { Flow, Variables } from "../../values/flow";
 import { assuming, type Guard } from "../../values/guard";
+import { LimitExceeded } from "../../values/limits";
 import type { Span } from "../../values/span";
 import { upToLimit } from "../../values/stages";
 import { alternatives, isPlain, narrow, type Meaning, type Plain, type Text } from "../../values/text";
-import { noteUnparsed } from "../brackets";
 import { spanIn, type SourceFile } from "../source";
-import type { SyntaxNode } from "../treeSitter";
+import type { Expression } from "./parser/nodes";
 import { runBlock } from "./statements";
 import { parseModule } from "./syntax";
 import { pick, text, unknownValue } from "./values";
-import type { Call, PythonClass, Scope, Single, Value } from "./values";
+import type { Call, PythonClass, PythonFunction, Scope, Single, Value } from "./values";
 
 /** What a format adds to the language. */
 export interface Host {
@@ -42,9 +42,9 @@ export class Python {
   /** How many `try` blocks with handlers are running. */
   trying = 0;
   /** The function definitions that have been entered, and those that are running. */
-  readonly called = new Set<SyntaxNode>();
-  readonly running: SyntaxNode[] = [];
-  readonly referenced = new Set<SyntaxNode>();
+  readonly called = new Set<PythonFunction["node"]>();
+  readonly running: PythonFunction["node"][] = [];
+  readonly referenced = new Set<Expression>();
   private readonly modules = new Map<string, Scope>();
 
   constructor(
@@ -62,10 +62,13 @@ export class Python {
     if (known) return known;
     const scope = { file, variables: this.variables() };
     this.modules.set(file.path, scope);
-    noteUnparsed(file, this.budget);
-    const { root, lost } = parseModule(file);
+    const { body, lost, tooDeep } = parseModule(file);
+    if (tooDeep) {
+      this.budget.step(spanIn(file, tooDeep));
+      this.budget.noteStop(new LimitExceeded("nesting"));
+    }
     for (const range of lost) this.recorder.unread("a statement that is not complete", { span: spanIn(file, range) });
-    this.upToLimit(() => runBlock(this, root, scope));
+    this.upToLimit(() => runBlock(this, body, scope));
     this.flow.resume("return");
     return scope;
   }

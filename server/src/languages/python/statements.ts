@@ -1,6 +1,5 @@
 import { recordAbort } from "../../model/versions";
 import { spanIn } from "../source";
-import { field, type SyntaxNode } from "../treeSitter";
 import { assign, runAssignment, runDelete, setVariable } from "./assignments";
 import { defineClass } from "./classes";
 import { itemsOf } from "./collections";
@@ -8,122 +7,149 @@ import { presenceOf } from "./conversions";
 import { conditionOf, evaluate } from "./expressions";
 import { defineFunction } from "./functions";
 import { runImport } from "./imports";
+import type { Clause, Node, Statement } from "./parser/nodes";
 import type { Python } from "./python";
-import { parts, sourceOf } from "./syntax";
-import { none, unknownValue, type Scope, type Value } from "./values";
+import { none, own, unknownValue, type Scope, type Value } from "./values";
 
-type Runner = (python: Python, node: SyntaxNode, scope: Scope) => void;
-
-export function runBlock(python: Python, block: SyntaxNode | undefined, scope: Scope): void {
+export function runBlock(python: Python, block: Statement[], scope: Scope): void {
   python.budget.nested(() =>
-    python.flow.sequence(parts(block), (node) => {
+    python.flow.sequence(block, (node) => {
       python.budget.step(spanIn(scope.file, node));
-      runners[node.type]?.(python, node, scope);
+      runStatement(python, node, scope);
     }),
   );
 }
 
-function blockOf(clause: SyntaxNode | undefined): SyntaxNode | undefined {
-  return clause?.children.find(({ type }) => type === "block");
+function runStatement(python: Python, node: Statement, scope: Scope): void {
+  switch (node.kind) {
+    case "expression":
+      return void evaluate(python, node.value, scope);
+    case "assignment":
+      return runAssignment(python, node, scope);
+    case "return":
+      scope.call?.result.set("value", node.value ? evaluate(python, node.value, scope) : none);
+      return python.flow.exit("return");
+    case "raise":
+      return python.flow.exit("return");
+    case "break":
+    case "continue":
+      return python.flow.exit(node.kind);
+    case "if":
+      return runClauses(python, node.clauses, 0, scope);
+    case "for":
+      return runFor(python, node, scope);
+    case "while":
+      return runWhile(python, node, scope);
+    case "try":
+      return runTry(python, node, scope);
+    case "with":
+      return runWith(python, node, 0, scope);
+    case "match":
+      return python.flow.sequence(node.cases, (clause) => runPerhaps(python, clause, scope));
+    case "def":
+      return runDef(python, node, scope);
+    case "class":
+      return setVariable(scope, node.name.name, defineClass(python, node, scope));
+    case "global":
+    case "nonlocal":
+      return handOutwards(node, scope);
+    case "del":
+      return runDelete(python, node, scope);
+    case "import":
+      return runImport(python, node, scope);
+  }
 }
 
 function inTurn(python: Python, steps: Iterable<() => void>): void {
   python.flow.sequence(steps, (run) => run());
 }
 
-const conditional: Runner = (python, node, scope) => {
-  const clauses = [node, ...node.children.filter((child) => child.field === "alternative")];
-  const from = (index: number): void => {
-    const clause = clauses[index];
-    const run = () => runBlock(python, blockOf(clause), scope);
-    if (!clause || clause.type === "else_clause") return run();
-    const condition = conditionOf(python, field(clause, "condition"), scope);
-    const taken = () => {
-      if (blockOf(clause)?.children[0]?.type === "raise_statement" && python.trying === 0) {
-        recordAbort(python.recorder, condition, { span: spanIn(scope.file, field(clause, "condition") ?? clause) });
-      }
-      run();
-    };
-    python.flow.branch(condition, taken, () => python.budget.nested(() => from(index + 1)));
-  };
-  from(0);
-};
+function runPerhaps(python: Python, { body }: Clause, scope: Scope): void {
+  python.flow.when(python.flow.undecidable(), () => runBlock(python, body, scope));
+}
 
-/** Each round runs the body through the function that it is given. */
-function loop(
-  python: Python,
-  node: SyntaxNode,
-  scope: Scope,
-  rounds: (body: () => void) => Iterable<() => void>,
-): void {
-  const body = () => {
-    python.budget.step();
-    runBlock(python, field(node, "body"), scope);
-    python.flow.resume("continue");
+/** The clauses of an `if` from `index` on. */
+function runClauses(python: Python, clauses: Clause[], index: number, scope: Scope): void {
+  const clause = clauses[index];
+  if (!clause) return;
+  const { condition: test, body } = clause;
+  if (!test) return runBlock(python, body, scope);
+  const condition = conditionOf(python, test, scope);
+  const taken = () => {
+    if (body[0]?.kind === "raise" && python.trying === 0) {
+      recordAbort(python.recorder, condition, { span: spanIn(scope.file, test) });
+    }
+    runBlock(python, body, scope);
   };
-  function* steps() {
-    yield* rounds(body);
-    yield () => runBlock(python, blockOf(field(node, "alternative")), scope);
-  }
-  inTurn(python, steps());
+  python.flow.branch(condition, taken, () => python.budget.nested(() => runClauses(python, clauses, index + 1, scope)));
+}
+
+function runRound(python: Python, { body }: Node<"for" | "while">, scope: Scope): void {
+  python.budget.step();
+  runBlock(python, body, scope);
+  python.flow.resume("continue");
+}
+
+function runLoop(python: Python, { otherwise }: Node<"for" | "while">, scope: Scope, rounds: () => void): void {
+  if (otherwise) inTurn(python, [rounds, () => runBlock(python, otherwise.body, scope)]);
+  else rounds();
   python.flow.resume("break");
 }
 
-const forLoop: Runner = (python, node, scope) =>
-  loop(python, node, scope, (body) =>
-    itemsOf(python, evaluate(python, field(node, "right"), scope)).map((each) => () => {
-      python.flow.when(presenceOf(python, each), () => {
-        assign(python, field(node, "left"), each.value, scope);
-        body();
-      });
-    }),
+function runFor(python: Python, node: Node<"for">, scope: Scope): void {
+  const { flow } = python;
+  runLoop(python, node, scope, () =>
+    flow.sequence(itemsOf(python, evaluate(python, node.items, scope)), (each) =>
+      flow.when(presenceOf(python, each), () => {
+        assign(python, node.target, each.value, scope);
+        runRound(python, node, scope);
+      }),
+    ),
   );
+}
 
 /** Once it is undecided whether the loop goes on, one more round stands for all the rest. */
-const whileLoop: Runner = (python, node, scope) =>
-  loop(python, node, scope, function* (body) {
-    const before = python.flow.guard;
+function runWhile(python: Python, node: Node<"while">, scope: Scope): void {
+  const { flow } = python;
+  function* rounds() {
+    const before = flow.guard;
     for (let isDecided = true; isDecided;) {
       yield () => {
-        const condition = conditionOf(python, field(node, "condition"), scope);
-        isDecided = condition === true && python.flow.guard === before;
-        python.flow.when(condition, body);
+        const condition = conditionOf(python, node.condition, scope);
+        isDecided = condition === true && flow.guard === before;
+        flow.when(condition, () => runRound(python, node, scope));
       };
     }
-  });
+  }
+  runLoop(python, node, scope, () => inTurn(python, rounds()));
+}
 
-const tryStatement: Runner = (python, node, scope) => {
-  const clauses = (type: string) => node.children.filter((child) => child.type === type);
-  const run = (clause: SyntaxNode) => () => runBlock(python, blockOf(clause), scope);
-  const handlers = clauses("except_clause");
+function runTry(python: Python, { body, handlers, otherwise, cleanUp }: Node<"try">, scope: Scope): void {
   const attempt = () => {
     python.trying += handlers.length;
-    run(node)();
+    runBlock(python, body, scope);
     python.trying -= handlers.length;
   };
   inTurn(python, [
     attempt,
-    ...clauses("else_clause").map(run),
-    ...handlers.map((handler) => () => python.flow.when(python.flow.undecidable(), run(handler))),
-    ...clauses("finally_clause").map(run),
+    () => otherwise && runBlock(python, otherwise.body, scope),
+    ...handlers.map((handler) => () => runPerhaps(python, handler, scope)),
+    () => cleanUp && runBlock(python, cleanUp.body, scope),
   ]);
-};
+}
 
-const withStatement: Runner = (python, node, scope) => {
-  const managers = parts(node.children.find(({ type }) => type === "with_clause"));
-  const from = (index: number): void => {
-    const manager = managers[index] && field(managers[index], "value");
-    if (!manager) return runBlock(python, field(node, "body"), scope);
-    const value = evaluate(python, manager.type === "as_pattern" ? parts(manager)[0] : manager, scope);
-    // Of the managers that a host knows, files are the ones that are given a name, and they stand for themselves.
-    assign(python, field(manager, "alias"), value.kind === "host" ? value : unknownValue(), scope);
-    const inner = () => python.budget.nested(() => from(index + 1));
-    if (value.kind === "host" && value.around) value.around(inner);
-    // An unknown manager in a class body may put what it holds under a condition.
-    else python.flow.when(python.defining && value.kind !== "host" ? python.flow.undecidable() : true, inner);
-  };
-  from(0);
-};
+/** Enters the managers from `index` on, and runs the body. */
+function runWith(python: Python, node: Node<"with">, index: number, scope: Scope): void {
+  const manager = node.managers[index];
+  if (!manager) return runBlock(python, node.body, scope);
+  const value = evaluate(python, manager.value, scope);
+  // Of the managers that a host knows, files are the ones that are given a name, and they stand for themselves.
+  assign(python, manager.target, value.kind === "host" ? value : unknownValue(), scope);
+  const inner = () => python.budget.nested(() => runWith(python, node, index + 1, scope));
+  if (value.kind === "host" && value.around) value.around(inner);
+  // An unknown manager in a class body may put what it holds under a condition.
+  else python.flow.when(python.defining && value.kind !== "host" ? python.flow.undecidable() : true, inner);
+}
 
 const styles = {
   property: "property",
@@ -134,63 +160,25 @@ const styles = {
 } as const;
 
 /** A decorator that is not known is taken to leave its function as it is. */
-const definition: Runner = (python, node, scope) => {
-  const defined = field(node, "definition") ?? node;
-  const name = sourceOf(scope.file, field(defined, "name"));
-  if (defined.type === "class_definition") return setVariable(scope, name, defineClass(python, defined, scope));
-  let value: Value = defineFunction(python, defined, scope);
-  for (const decorator of node.children.filter(({ type }) => type === "decorator").reverse()) {
-    const written = sourceOf(scope.file, decorator)
-      .trim()
-      .replace(/^@(\w+\.)*/, "");
+function runDef(python: Python, node: Node<"def">, scope: Scope): void {
+  const { name } = node.name;
+  let value: Value = defineFunction(python, node, scope);
+  for (const decorator of node.decorators.toReversed()) {
+    const written = decorator.kind === "name" || decorator.kind === "attribute" ? decorator.name : "";
     if (written === "setter") return;
-    const applied = evaluate(python, parts(decorator)[0], scope);
+    const applied = evaluate(python, decorator, scope);
     if (value.kind !== "function") break;
-    if (Object.hasOwn(styles, written)) value.style = styles[written as keyof typeof styles];
+    const style = own(styles, written);
+    if (style) value.style = style;
     else if (applied.kind === "host" && applied.decorate) value = applied.decorate(value, scope.variables.get(name));
   }
   setVariable(scope, name, value);
-};
+}
 
-const outerNames: Runner = (_, node, scope) => {
-  for (const name of parts(node).map((each) => sourceOf(scope.file, each))) {
+function handOutwards({ kind, names }: Node<"global" | "nonlocal">, scope: Scope): void {
+  for (const name of names) {
     let owner = scope;
-    while (owner.parent && (owner === scope || node.type === "global_statement" || !owner.variables.get(name))) {
-      owner = owner.parent;
-    }
+    while (owner.parent && (owner === scope || kind === "global" || !owner.variables.get(name))) owner = owner.parent;
     (scope.outer ??= new Map()).set(name, owner);
   }
-};
-
-const runners: Partial<Record<string, Runner>> = {
-  expression_statement(python, node, scope) {
-    for (const part of parts(node)) (part.type.endsWith("assignment") ? runAssignment : evaluate)(python, part, scope);
-  },
-  return_statement(python, node, scope) {
-    const [value] = parts(node);
-    scope.call?.result.set("value", value ? evaluate(python, value, scope) : none);
-    python.flow.exit("return");
-  },
-  raise_statement: (python) => python.flow.exit("return"),
-  break_statement: (python) => python.flow.exit("break"),
-  continue_statement: (python) => python.flow.exit("continue"),
-  match_statement(python, node, scope) {
-    const cases = parts(field(node, "body"));
-    const run = (clause: SyntaxNode) =>
-      python.flow.when(python.flow.undecidable(), () => runBlock(python, blockOf(clause), scope));
-    python.flow.sequence(cases, run);
-  },
-  if_statement: conditional,
-  for_statement: forLoop,
-  while_statement: whileLoop,
-  try_statement: tryStatement,
-  with_statement: withStatement,
-  function_definition: definition,
-  class_definition: definition,
-  decorated_definition: definition,
-  global_statement: outerNames,
-  nonlocal_statement: outerNames,
-  delete_statement: (python, node, scope) => runDelete(python, node, scope),
-  import_statement: (python, node, scope) => runImport(python, node, scope),
-  import_from_statement: (python, node, scope) => runImport(python, node, scope),
-};
+}

@@ -1,81 +1,35 @@
-import { parsableText } from "../brackets";
 import { perFile, type SourceFile } from "../source";
-import { field, parse, type SyntaxNode } from "../treeSitter";
-import { lineEnd, repair, type Range } from "./repair";
+import { block } from "./parser/blocks";
+import type { Range, Statement } from "./parser/nodes";
+import { Parser } from "./parser/parser";
+import { lineEnd } from "./parser/scanner";
 
 export interface Module {
-  root: SyntaxNode;
+  body: Statement[];
   /** Half-typed statements, which are left out. */
   lost: Range[];
+  /** Where a statement was first left out for its nesting. */
+  tooDeep?: Range;
 }
 
-const statementHolders = new Set(["module", "block"]);
-
-/** The syntax of a file, without comments and without the statements that are not valid. */
-export const parseModule = perFile((file: SourceFile): Module => {
-  const source = parsableText(file);
-  const whole = parseText(source);
-  if (whole.lost.length === 0) return whole;
-  const { text, blanked } = repair(source);
-  if (blanked.length === 0) return whole;
-  const { root, lost } = parseText(text);
-  return { root, lost: [...blanked, ...lost] };
+export const parseModule = perFile(({ text }: SourceFile): Module => {
+  const parser = new Parser(text);
+  parser.startLine(0);
+  const body = block(parser, -1);
+  return { body, lost: parser.lost, tooDeep: parser.tooDeep };
 });
 
-function parseText(text: string): Module {
-  const isLeaf = (node: SyntaxNode) =>
-    node.type === "identifier" || (node.type === "string" && isSimpleString(text, node));
-  return tidy(parse("python", text, isLeaf));
+function childrenOf(node: object): Range[] {
+  return Object.values(node)
+    .flat()
+    .filter((child) => typeof child === "object" && "start" in child)
+    .sort((a, b) => a.start - b.start);
 }
 
-/** Most strings have no prefix and one quote at each end, which is all that there is to know of their parts. */
-function isSimpleString(text: string, { start, end }: SyntaxNode): boolean {
-  const quote = text.charAt(start);
-  return (quote === '"' || quote === "'") && text.indexOf(quote, start + 1) === end - 1;
-}
-
-function tidy(root: SyntaxNode): Module {
-  const lost = new Set<SyntaxNode>(root.type === "ERROR" ? [root] : []);
-  const pending = [{ node: root, statement: root }];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const { node } = next;
-    if (node.children.some(isLayout)) node.children = node.children.filter((child) => !isLayout(child));
-    for (const child of node.children) {
-      const statement = statementHolders.has(node.type) ? child : next.statement;
-      const isMissing = child.start === child.end && child.type !== "block";
-      if (child.type === "ERROR" || isMissing) {
-        // What is wrong in the header of a block does not spoil its body.
-        const hasBody = statement === root || field(statement, "body") || field(statement, "consequence");
-        lost.add(hasBody ? child : statement);
-      } else if (child.children.length > 0) pending.push({ node: child, statement });
-    }
-  }
-  for (const node of lost) if (node !== root) node.type = "ERROR";
-  return { root, lost: [...lost].map(({ start, end }) => ({ start, end })) };
-}
-
-function isLayout({ type }: SyntaxNode): boolean {
-  return type === "comment" || type === "line_continuation";
-}
-
-export function parts(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.children.filter((child) => child.named) ?? [];
-}
-
-export function sourceOf(file: SourceFile, node: SyntaxNode | undefined): string {
-  return node ? file.text.slice(node.start, node.end) : "";
-}
-
-/** Where the statement at `offset` ends, with its body if it has one. */
+/** Where the statement at `offset` ends, with its body if it has one. Inside brackets, it is an item or an argument. */
 export function statementEnd(file: SourceFile, offset: number): number {
-  let node: SyntaxNode | undefined = parseModule(file).root;
-  while (node) {
-    const inner: SyntaxNode | undefined = node.children.find((child) => child.end > offset);
-    if (inner && inner.start >= offset && inner.type !== "block") {
-      // Inside brackets, what follows is an item or an argument.
-      return statementHolders.has(node.type) ? inner.end : Math.max(inner.end, lineEnd(file.text, offset));
-    }
-    node = inner;
-  }
-  return lineEnd(file.text, offset);
+  const isNext = ({ end }: Range) => end > offset;
+  let node: Range | undefined = parseModule(file).body.find(isNext);
+  while (node && node.start < offset) node = childrenOf(node).find(isNext);
+  return Math.max(node?.end ?? 0, lineEnd(file.text, offset));
 }

@@ -6,7 +6,7 @@ import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
 import { either, literal, type Text } from "../../values/text";
 import type { SourceFile } from "../source";
-import type { SyntaxNode } from "../treeSitter";
+import type { Node, Parameter } from "./parser/nodes";
 
 export type Value = Single | Either;
 
@@ -82,9 +82,9 @@ export interface Scope {
 
 export interface PythonFunction {
   kind: "function";
-  node: SyntaxNode;
+  node: Node<"def" | "lambda">;
   scope: Scope;
-  defaults: Map<SyntaxNode, Value>;
+  defaults: Map<Parameter, Value>;
   style?: "property" | "staticmethod" | "classmethod";
   /** What it is bound to. */
   self?: Value;
