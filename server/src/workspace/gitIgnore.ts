@@ -12,7 +12,7 @@ interface Rules {
 
 /** A loose regular expression for how the paths end that a pattern matches: `*.py[cod]` gives `\.py.`. */
 function endingOf(pattern: string): string {
-  const simple = pattern.replace(/^!|\/$/g, "").replace(/\\.|\[!?[\w.-]+\]/g, "?");
+  const simple = pattern.replace(/^!|\/$/g, "").replace(/\\.|\[!?[\w.-]+\]/g, (sign) => (sign === "\\#" ? "#" : "?"));
   if (/[[\\]/.test(simple)) return "";
   const runs = simple.split(/\*+/);
   const isOpen = simple.endsWith("*");
