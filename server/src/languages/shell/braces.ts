@@ -7,6 +7,7 @@ const longestRange = 256;
 
 /** The words that `a{b,c}` and `{1..3}` stand for. The parser gives each unquoted brace and comma its own part. */
 export function expandBraces(parts: Part[], budget: Budget): Part[][] {
+  if (parts.length < 3) return [parts];
   const marks = parts.map((part) => (part.kind === "text" && !part.quoted ? asString(part.text) : undefined));
   for (let open = marks.indexOf("{"); open >= 0; open = marks.indexOf("{", open + 1)) {
     const options: Part[][] = [[]];

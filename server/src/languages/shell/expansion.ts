@@ -1,8 +1,9 @@
 import type { Word } from "../../model/commandLine";
+import { always, type Guard, type Guarded } from "../../values/guard";
 import { split, type List } from "../../values/lists";
 import { asString, mapCharacters, outline } from "../../values/strings";
-import { choice, concat, concatAll, either, empty, literal, mapPieces, somePiece, unknown } from "../../values/text";
-import type { Piece, Text } from "../../values/text";
+import { choice, concat, concatAll, either, empty, isPlain, literal, mapPieces } from "../../values/text";
+import { somePiece, unknown, type Piece, type Text } from "../../values/text";
 import { calculate } from "./arithmetic";
 import { expandBraces } from "./braces";
 import { expandParameter } from "./parameters";
@@ -27,13 +28,16 @@ export class Expander {
 
   /** With `globs`, a word that names files by a pattern is unknown. */
   words(words: readonly WordSyntax[], globs = false): Word[] {
-    return words.flatMap(({ parts, span }) =>
-      expandBraces(parts, this.shell.reading.budget).flatMap((each) => {
-        if (globs && each.some(isGlob)) return [{ guard: true, value: unknown(span) }];
-        const fields = split(this.parts(each, "fields"), BREAK);
-        return fields.map(({ guard, value }) => ({ ...this.finished(value), guard }));
-      }),
-    );
+    const expanded: Word[] = [];
+    for (const { parts, span } of words) {
+      for (const each of expandBraces(parts, this.shell.reading.budget)) {
+        if (globs && each.some(isGlob)) expanded.push({ guard: true, value: unknown(span) });
+        else
+          for (const { guard, value } of fieldsOf(this.parts(each, "fields")))
+            expanded.push(this.finished(value, guard));
+      }
+    }
+    return expanded;
   }
 
   /** A word that is not split, such as the value of an assignment. */
@@ -43,7 +47,7 @@ export class Expander {
 
   /** A value cut at the characters of IFS. */
   split(text: Text): List {
-    return split(this.value(text, false, "fields"), BREAK);
+    return fieldsOf(this.value(text, false, "fields"));
   }
 
   /** Undefined where it is unknown. */
@@ -112,14 +116,15 @@ export class Expander {
         return mode === "fields" ? fieldBreak : literal(" ");
       case "choice": {
         const { flow } = this.shell.reading;
-        const options = part.options.flatMap(({ guard, value }) => {
-          const [taken] = flow.branch(
+        const options: Guarded<Text>[] = [];
+        for (const { guard, value } of part.options) {
+          const taken = flow.branch(
             guard,
             () => this.parts(value, mode),
             () => empty,
-          );
-          return taken ? { guard, value: taken.value } : [];
-        });
+          )[0];
+          if (taken) options.push({ guard, value: taken.value });
+        }
         return choice(options);
       }
       case "parameter":
@@ -135,7 +140,7 @@ export class Expander {
 
   /** Targets that were put into the script's own text bring their semicolons with them. */
   private unquoted(text: Text): Text {
-    const [piece] = text;
+    const piece = text[0];
     const isList = piece?.kind === "symbol" && piece.meaning.is === "targets" && piece.meaning.separator === ";";
     return isList ? this.cut(text) : text;
   }
@@ -146,16 +151,27 @@ export class Expander {
     return pieces;
   }
 
-  private finished(text: Text): Word {
+  private finished(text: Text, guard: Guard = true): Word {
+    const isMarked = (piece: Piece) => piece === kept[0] || this.cuts.has(piece);
+    if (!somePiece(text, isMarked)) return { guard, value: text, splitBy: undefined };
     const isCut = somePiece(text, (piece) => this.cuts.has(piece));
     // Copies, so that a variable does not pass the mark on.
     const unmarked = (piece: Piece): Text =>
       piece === kept[0] ? empty : this.cuts.has(piece) ? [{ ...piece }] : [piece];
-    // A choice without marks stays the same piece, so that the branches which append to a value share its start.
-    const isMarked = (piece: Piece) => piece === kept[0] || this.cuts.has(piece);
-    const value = text.flatMap((piece) => (somePiece([piece], isMarked) ? mapPieces([piece], unmarked) : piece));
-    return { guard: true, value, splitBy: isCut ? "shell" : undefined };
+    const value: Piece[] = [];
+    for (const piece of text) {
+      if (piece === kept[0]) continue;
+      // A choice without marks stays the same piece, so that the branches which append to a value share its start.
+      if (!somePiece([piece], isMarked)) value.push(piece);
+      else for (const each of mapPieces([piece], unmarked)) value.push(each);
+    }
+    return { guard, value, splitBy: isCut ? "shell" : undefined };
   }
+}
+
+function fieldsOf(text: Text): List {
+  const isOneField = text.length > 0 && isPlain(text) && !outline(text).includes(BREAK);
+  return isOneField ? [always(text)] : split(text, BREAK);
 }
 
 function isGlob(part: Part): boolean {

@@ -1,6 +1,6 @@
 import type { Budget } from "../../values/budget";
 import type { Span } from "../../values/span";
-import { HOLE, outline, slice, spanOf } from "../../values/strings";
+import { HOLE, outline, slice, sliceLiteral, spanOf } from "../../values/strings";
 import type { Choice, Text } from "../../values/text";
 
 /** What the scanners of one script share. */
@@ -46,7 +46,7 @@ export class Scanner {
   /** What a sticky pattern matches here. */
   sees(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.at;
-    return pattern.exec(this.characters)?.[0];
+    return pattern.test(this.characters) ? this.characters.slice(this.at, pattern.lastIndex) : undefined;
   }
 
   take(what: RegExp | string): string | undefined {
@@ -89,6 +89,10 @@ export class Scanner {
     if (start >= end) return [];
     const first = this.pieceAt(start);
     const offset = this.starts[first] ?? 0;
+    const piece = this.text[first];
+    if (piece?.kind === "literal" && end - offset <= piece.text.length) {
+      return sliceLiteral(piece, start - offset, end - offset);
+    }
     return slice(this.text.slice(first, this.pieceAt(end - 1) + 1), start - offset, end - offset);
   }
 
@@ -102,9 +106,10 @@ export class Scanner {
   }
 
   private pieceAt(offset: number): number {
-    let [low, high] = [0, this.starts.length - 1];
+    let low = 0;
+    let high = this.starts.length - 1;
     while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
+      const middle = (low + high + 1) >> 1;
       if ((this.starts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }

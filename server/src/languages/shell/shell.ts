@@ -9,7 +9,8 @@ import { always, and, anyOf, eitherGuard, not, type Guard } from "../../values/g
 import type { List } from "../../values/lists";
 import { spanKey, type Span } from "../../values/span";
 import { meaningOf, outline } from "../../values/strings";
-import { alternatives, concat, either, empty, literal, mapPieces, symbol, unknown, type Text } from "../../values/text";
+import { alternatives, concat, either, empty, isPlain, literal, mapPieces } from "../../values/text";
+import { symbol, unknown, type Text } from "../../values/text";
 import { assign, declare } from "./assignments";
 import { builtins, printInto } from "./builtins";
 import { extendedTest } from "./conditions";
@@ -150,7 +151,9 @@ export class Shell {
     }
     if (statement.divertsOutput) this.output = undefined;
     budget.nested(() => this.dispatch(statement, { span: this.span }));
-    [this.input, this.output, this.span] = [input, output, span];
+    this.input = input;
+    this.output = output;
+    this.span = span;
   }
 
   /** Follows both sides of a condition that was written at `span`. */
@@ -193,6 +196,7 @@ export class Shell {
   /** Runs a command whose words are expanded, and says where it succeeds. */
   execute([first, ...words]: Word[], place: Place, withFunctions = true): Guard {
     if (!first) return true;
+    if (first.guard === true && isPlain(first.value)) return this.invoke(first.value, words, place, withFunctions);
     // Where many words may be absent, there is no telling which one is the program.
     if (
       [first, ...words].slice(0, mostOptionalPrograms + 1).filter(({ guard }) => guard !== true).length >

@@ -5,6 +5,9 @@ import type { Parameter, Part, Statement, WordSyntax } from "./syntax";
 
 const wordEnds = " \t\r\n;&|<>()";
 const ordinary = /[^\s;&|<>()\\'"`$\uFFFC{},/:[\]]+/y;
+// Longer runs, for where no operator of `${...}` can follow. Each part costs time at every later stage.
+const ordinaryInWord = /[^\s;&|<>()\\'"`$\uFFFC{},:]+/y;
+const ordinaryInQuotes = /[^\\"`$\uFFFC:]+/y;
 const nameOfParameter = /[A-Za-z_]\w*|\d+|[@*#?$!-]/y;
 const operator = /:?[-=+?]|##?|%%?|\/[/#%]?|\^\^?|,,?|[:@*]/y;
 /** The syntax of a script stays in memory, which this bounds. */
@@ -58,10 +61,13 @@ export class WordParser {
   private parts(ends: string, quoted = false): Part[] {
     const { scanner } = this;
     const parts: Part[] = [];
+    const run = ends === wordEnds ? ordinaryInWord : ends === '"' ? ordinaryInQuotes : ordinary;
     while (!scanner.done) {
       scanner.scanning.budget.step(undefined, stepsPerPart);
       const next = scanner.peek();
-      if (next === ";" && ends === wordEnds && this.continuesTargets()) {
+      const plain = scanner.sees(run);
+      if (plain) parts.push(this.text(plain.length, quoted));
+      else if (next === ";" && ends === wordEnds && this.continuesTargets()) {
         parts.push({ kind: "cut", text: scanner.slice(scanner.at, ++scanner.at) });
       } else if (ends === wordEnds && this.opensInWord(parts)) parts.push(this.wordBrackets());
       else if (ends.includes(next)) break;
@@ -83,7 +89,7 @@ export class WordParser {
     }
     if (scanner.peek() === "`") return [this.backquoted(quoted)];
     if (scanner.peek() === "$") return scanner.scanning.budget.nested(() => this.dollar(quoted));
-    return [this.text(scanner.sees(ordinary)?.length ?? 1, quoted)];
+    return [this.text(1, quoted)];
   }
 
   private text(length: number, quoted: boolean): Part {
@@ -107,7 +113,7 @@ export class WordParser {
 
   /** A process substitution, or a pattern such as `!(a|b)`. */
   private opensInWord(before: Part[]): boolean {
-    return !!this.scanner.sees(/[<>]\(/y) || (before.length > 0 && !!this.scanner.sees(/(?<=[?*+@!])\(/y));
+    return !!this.scanner.sees(before.length > 0 ? /[<>]\(|\((?<=[?*+@!].)/y : /[<>]\(/y);
   }
 
   private wordBrackets(): Part {
