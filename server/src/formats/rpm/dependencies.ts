@@ -41,6 +41,10 @@ const comparisons: Partial<Record<string, Comparison>> = {
   ">": ">",
 };
 
+/** The operators of a rich dependency that leave open what is installed, and those whose operand is only tested for. */
+const choosing = new Set<string | undefined>(["or", "if", "unless"]);
+const testing = new Set<string | undefined>(["if", "unless", "without"]);
+
 /** The part of a text that the first group of `pattern` matches. The pattern needs the flag "d". */
 function matched(text: Plain, pattern: RegExp): Plain | undefined {
   const range = pattern.exec(outline(text))?.indices?.[1];
@@ -89,10 +93,10 @@ export class Dependencies {
     const { flow, budget } = this.reading;
     const visit = (node: Requirement | Group, optional?: boolean): void => {
       budget.step();
-      if (node.kind === "requirement") return this.declare(node, line, { ...kind, optional }, lineSpan);
-      const isChoice = node.operands.some(({ operator = "" }) => ["or", "if", "unless"].includes(operator));
-      for (const { operator = "", operand } of node.operands) {
-        if (["if", "unless", "without"].includes(operator)) continue;
+      if (node.kind === "requirement") return this.declare(node, line, { phase: kind.phase, optional }, lineSpan);
+      const isChoice = node.operands.some(({ operator }) => choosing.has(operator));
+      for (const { operator, operand } of node.operands) {
+        if (testing.has(operator)) continue;
         flow.when(!isChoice || flow.undecidable(), () => budget.nested(() => visit(operand, optional || isChoice)));
       }
     };
@@ -120,7 +124,7 @@ export class Dependencies {
     const name = outline(text).replace(/(?<!^cmake|^pkgconfig)\((\uFFFC|x86-64)\)$/, "");
     const span = spanInLine(slice(line, requirement.start, requirement.end), lineSpan);
     const place = { span, guard: this.reading.flow.guard };
-    this.declared.push({ ...kind, name, text, version: requestOf(requirement, line), place });
+    this.declared.push({ name, text, version: requestOf(requirement, line), place, ...kind });
   }
 
   private recordCapability({ name, text, version, phase, optional, place }: Declared): void {
@@ -156,8 +160,9 @@ function isFedoraOnly(name: string): boolean {
 
 /** What of a text was written in the line, so that a macro's body does not stand in for its use. */
 function spanInLine(text: Plain, line: Span): Span {
-  const spans = text.flatMap(({ span }) => (span && contains(line, span) ? span : []));
-  const [first, last] = [spans[0], spans.at(-1)];
+  const isInLine = ({ span }: Plain[number]) => !!span && contains(line, span);
+  const first = text.find(isInLine)?.span;
+  const last = text.findLast(isInLine)?.span;
   if (!first || !last) return spanOf(text) ?? line;
   return { file: line.file, start: first.start, end: Math.max(first.end, last.end) };
 }

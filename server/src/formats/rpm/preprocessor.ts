@@ -22,6 +22,8 @@ const ownNamesOf = perFile(
 
 /** The start of a line that cannot expand to a section's header: text, a directory, or an attribute of a file. */
 const plainStart = /^\s*([^%\s]|$|%\{?_|%(dir|doc|license|config|attr|ghost|exclude)\b)/;
+/** rpm expands the macros in a comment too. */
+const remark = /^[ \t]*(#[^%]*)?\n$/;
 const hasEffect = /%[{?!]*(global|define|undefine|bcond|load|lua|expand)/;
 
 export interface LineListener extends Listener {
@@ -31,6 +33,8 @@ export interface LineListener extends Listener {
   tested?(condition: Text, isFirstClause: boolean): void;
   /** Whether it has no use for the text of the current section. */
   skipsText?(): boolean;
+  /** Whether it has no use for comments and blank lines here. */
+  skipsRemarks?(): boolean;
 }
 
 /** Gives the expanded text of a range, and the place in the file that it stands for. */
@@ -76,8 +80,8 @@ export class Preprocessor {
 
   /** Whether a line need not be expanded, since neither its text nor an effect of its macros matters. */
   private isIdle({ start, end }: Range): boolean {
-    if (!this.listener.skipsText?.()) return false;
     const line = this.file.text.slice(start, end);
+    if (!this.listener.skipsText?.()) return remark.test(line) && !!this.listener.skipsRemarks?.();
     return plainStart.test(line) && !hasEffect.test(line);
   }
 
@@ -131,5 +135,5 @@ function hasKeyword(text: Text): boolean {
 }
 
 function joinLines(text: Plain): Text {
-  return trim(replace(text, "\\\n", literal(" ")));
+  return trim(outline(text).includes("\\\n") ? replace(text, "\\\n", literal(" ")) : text);
 }

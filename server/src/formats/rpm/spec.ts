@@ -10,7 +10,8 @@ import { always, not, or, under, type Guard, type Guarded } from "../../values/g
 import type { Span } from "../../values/span";
 import { upToLimit } from "../../values/stages";
 import { asString, cut, HOLE, outline, slice, trim } from "../../values/strings";
-import { alternatives, concat, isPlain, literal, mapPieces, somePiece, type Plain, type Text } from "../../values/text";
+import { alternatives, concat, isPlain, literal, mapPieces, somePiece } from "../../values/text";
+import type { Piece, Plain, Text } from "../../values/text";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Reading } from "../format";
 import { Dependencies, dependencyTags } from "./dependencies";
@@ -20,6 +21,7 @@ import { buildScripts, proseSections, sections } from "./syntax/keywords";
 import { recordCondition, recordRejection } from "./versionTests";
 
 const tagLine = /^([A-Za-z]+)(\d*)\s*(?:\(([^)]*)\)\s*)?:\s*/;
+const idleTagLine = /^(?:Provides|Obsoletes|Conflicts|Patch\d*|Source[1-9]\d*):.*\n$/;
 const tagsWithMacros = ["name", "version", "release", "epoch", "summary", "license", "url"];
 /** The main preamble. That of a subpackage is the section "package". */
 const PREAMBLE = "preamble";
@@ -37,6 +39,13 @@ function concernsRocm(script: Text): boolean {
 
 function isRemark(text: Text): boolean {
   return isPlain(text) && /^[ \t]*(#.*)?\n?$/.test(outline(text));
+}
+
+/** One line with a tag that says nothing of the build. Its forms need not be multiplied out. */
+function isIdleTag(text: Text): boolean {
+  const mayHoldLines = (piece: Piece) =>
+    piece.kind === "choice" && somePiece([piece], (inner) => inner.kind === "literal" && inner.text.includes("\n"));
+  return idleTagLine.test(outline(text)) && !text.some(mayHoldLines);
 }
 
 function mergeSections(condition: Guard, yes: Guarded<string>[] = [], no: Guarded<string>[] = []): Guarded<string>[] {
@@ -89,6 +98,10 @@ export class Spec implements LineListener {
     return (this.state.get("section") ?? []).every(({ value }) => proseSections.includes(value));
   }
 
+  skipsRemarks(): boolean {
+    return (this.state.get("section") ?? []).every(({ value }) => !buildScripts.includes(value));
+  }
+
   tested(condition: Text, isFirstClause: boolean): void {
     recordCondition(this.recorder, condition, isFirstClause, this.reading.budget);
   }
@@ -120,9 +133,11 @@ export class Spec implements LineListener {
   }
 
   lines(text: Text, span: Span): void {
-    const [, word = "", rest = ""] = /^[ \t]*%(\w+)(?=\s|$)(.*)/.exec(outline(text)) ?? [];
+    if (text.length === 0) return;
+    const header = /^[ \t]*%(\w+)(?=\s|$)(.*)/.exec(outline(text));
+    const word = header?.[1] ?? "";
     if (word === "include") this.preprocessor.expander.missed("the included file", span);
-    else if (sections.has(word.toLowerCase())) this.startSection(word.toLowerCase(), rest, span);
+    else if (sections.has(word.toLowerCase())) this.startSection(word.toLowerCase(), header?.[2] ?? "", span);
     else
       for (const { guard, value } of this.state.get("section") ?? [])
         this.reading.flow.when(guard, () => this.addTo(value, text, span));
@@ -151,7 +166,7 @@ export class Spec implements LineListener {
 
   private addTo(section: string, text: Text, span: Span): void {
     if (buildScripts.includes(section)) this.scripts.append(section, text);
-    if ((section !== PREAMBLE && section !== "package") || isRemark(text)) return;
+    if ((section !== PREAMBLE && section !== "package") || isRemark(text) || isIdleTag(text)) return;
     for (const { guard, value } of alternatives(text)) {
       this.reading.flow.when(guard, () => {
         for (const line of cut(value, "\n")) this.preambleLine(trim(line), section === PREAMBLE, span);

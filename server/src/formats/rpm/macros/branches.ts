@@ -4,6 +4,7 @@ import { either, empty, type Text } from "../../../values/text";
 
 /** The text of one side or the other. What either side defines holds only there. */
 export function branch(flow: Flow, condition: Guard, yes: () => Text, no: () => Text): Text {
+  if (typeof condition === "boolean") return condition ? yes() : no();
   const [first, second] = flow.branch(condition, yes, no);
   return first && second ? either(first.guard, first.value, second.value) : (first?.value ?? empty);
 }

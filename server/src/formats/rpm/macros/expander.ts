@@ -56,12 +56,13 @@ export class Expander {
       let from = 0;
       for (let at; (at = characters.indexOf("%", from)) >= 0;) {
         this.reading.budget.step(undefined, 2 + (text.length >> 4));
-        parts.push(this.revisit(slice(text, from, at)));
+        if (at > from) parts.push(this.revisit(slice(text, from, at)));
         const [expanded, end] = this.construct(constructAt(characters, at), text, characters);
         parts.push(expanded);
         from = end;
       }
-      return concatAll([...parts, this.revisit(slice(text, from))]);
+      if (from < characters.length) parts.push(this.revisit(slice(text, from)));
+      return concatAll(parts);
     });
   }
 
@@ -221,6 +222,7 @@ export class Expander {
 /** A body as far as it is known before its use. */
 function withoutMacros(body: Text): Text {
   const characters = outline(body);
+  if (!characters.includes("%")) return body;
   const parts: Text[] = [];
   let from = 0;
   for (let at; (at = characters.indexOf("%", from)) >= 0; from = constructAt(characters, at).end) {

@@ -143,7 +143,11 @@ function evaluate(source: Text, { flow, budget }: Reading, expand?: (text: Text)
     });
   }
 
-  const expression = parseExpression(outline(source), !!expand, budget);
+  const characters = outline(source);
+  // Most conditions expand to one number.
+  const expression: Expression | undefined = /^[\d\uFFFC]+$/.test(characters)
+    ? { kind: "number", start: 0, end: characters.length }
+    : parseExpression(characters, !!expand, budget);
   return expression ? valuesOf(expression) : unknownValue();
 }
 

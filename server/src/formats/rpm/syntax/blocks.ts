@@ -35,8 +35,10 @@ export function parseBlocks(text: string): Block[] {
   for (let start = 0, end; start < text.length; start = end + 1) {
     end = lineEnd(text, start);
     const first = text.slice(start, end);
-    const [head = "", keyword] = matchAt(directive, text, start) ?? [];
-    if (first.includes("%")) {
+    const hasPercent = first.includes("%");
+    const head = hasPercent ? matchAt(directive, text, start) : null;
+    const keyword = head?.[1];
+    if (hasPercent) {
       const joinsEscaped = /^(el)?if/.test(keyword ?? "") || definition.test(first);
       const continued = unclosed < mostUnclosed ? continuedLineEnd(text, start, joinsEscaped) : end;
       if (continued === undefined) unclosed++;
@@ -44,7 +46,7 @@ export function parseBlocks(text: string): Block[] {
     }
 
     const blocks = open.at(-1)?.clauses.at(-1)?.body ?? top;
-    const clause = keyword && { keyword, condition: { start: start + head.length, end }, body: [] };
+    const clause = keyword && { keyword, condition: { start: start + head[0].length, end }, body: [] };
     if (!clause) blocks.push({ kind: "line", start, end: Math.min(end + 1, text.length) });
     else if (keyword.startsWith("if")) {
       const conditional: Conditional = { kind: "conditional", clauses: [clause], closed: false };

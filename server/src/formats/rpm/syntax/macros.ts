@@ -19,15 +19,27 @@ export interface MacroCall extends Range {
 /** Something that starts with "%". A "percent" stands for the sign itself; an "unclosed" one runs to its line's end. */
 export type Construct = MacroCall | (Range & { kind: "percent" | "shell" | "expression" | "unclosed" });
 
-const closers: Partial<Record<string, string>> = { "{": "}", "(": ")", "[": "]" };
-const bareCall = /([?!]*)(-?\w*(?:\*\*|[*#])?)/y;
-const bracedCall = /([?!]*)([^ :}]*)/y;
+const marksOfCall = /[?!]*/y;
+const bareName = /-?\w*(?:\*\*|[*#])?/y;
+const bracedName = /[^ :}]*/y;
 const withoutSigns = /[^%\\\n(){}[\]]*/y;
+/** Most lines: no backslash, and no bracket after a "%" but in `%{name}`. */
+const simpleLine = /[^%\\\n]*(?:%(?:\{[\w?! ]*\}|\w)[^%\\\n]*){0,20}/y;
 const definitionHead = /[ \t]*([\w\uFFFC]+)(?:\(([^)\n]*)\))?[ \t]*/y;
 
 export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
   pattern.lastIndex = offset;
   return pattern.exec(text);
+}
+
+/** Where the match of a sticky pattern ends, or `offset` if there is none. */
+export function skip(pattern: RegExp, text: string, offset: number): number {
+  pattern.lastIndex = offset;
+  return pattern.test(text) ? pattern.lastIndex : offset;
+}
+
+function closerOf(opener: string): "}" | ")" | "]" | undefined {
+  return opener === "{" ? "}" : opener === "(" ? ")" : opener === "[" ? "]" : undefined;
 }
 
 export function lineEnd(text: string, offset: number): number {
@@ -38,10 +50,12 @@ export function lineEnd(text: string, offset: number): number {
 /** The offset after the bracket that closes the one at `open`. */
 function afterClosing(text: string, open: number): number | undefined {
   const opener = text.charAt(open);
+  const closer = closerOf(opener);
   for (let at = open, depth = 0; at < text.length; at++) {
-    if (text[at] === "\\") at++;
-    else if (text[at] === opener) depth++;
-    else if (text[at] === closers[opener] && --depth === 0) return at + 1;
+    const character = text.charAt(at);
+    if (character === "\\") at++;
+    else if (character === opener) depth++;
+    else if (character === closer && --depth === 0) return at + 1;
   }
   return undefined;
 }
@@ -50,15 +64,16 @@ function afterClosing(text: string, open: number): number | undefined {
 export function constructAt(text: string, start: number): Construct {
   const next = text.charAt(start + 1);
   if (next === "%") return { kind: "percent", start, end: start + 2 };
-  const braced = next in closers;
+  const braced = closerOf(next) !== undefined;
   const closed = braced ? afterClosing(text, start + 1) : undefined;
   if (braced && closed === undefined) return { kind: "unclosed", start, end: lineEnd(text, start) };
   if (closed && next !== "{") return { kind: next === "(" ? "shell" : "expression", start, end: closed };
 
   const from = start + (braced ? 2 : 1);
-  const [, marks = "", written = ""] = matchAt(braced ? bracedCall : bareCall, text, from) ?? [];
-  if (written === "") return { kind: "percent", start, end: start + 1 };
-  const name = { start: from + marks.length, end: from + marks.length + written.length };
+  const nameStart = skip(marksOfCall, text, from);
+  const name = { start: nameStart, end: skip(braced ? bracedName : bareName, text, nameStart) };
+  if (name.end === name.start) return { kind: "percent", start, end: start + 1 };
+  const marks = text.slice(from, nameStart);
   const after = text.charAt(name.end);
   const rest = () => ({ start: name.end + 1, end: closed ? closed - 1 : lineEnd(text, name.end) });
   return {
@@ -68,7 +83,7 @@ export function constructAt(text: string, start: number): Construct {
     name,
     braced,
     tested: marks.includes("?"),
-    negated: marks.split("!").length % 2 === 0,
+    negated: marks.includes("!") && marks.split("!").length % 2 === 0,
     afterColon: braced && after === ":" ? rest() : undefined,
     words: after === " " || after === "\t" ? rest() : undefined,
   };
@@ -76,13 +91,15 @@ export function constructAt(text: string, start: number): Construct {
 
 /** Where a line ends that goes on past escaped line ends and inside macros' brackets; undefined if one stays open. */
 export function continuedLineEnd(text: string, start: number, joinsEscaped: boolean): number | undefined {
+  const simpleEnd = skip(simpleLine, text, start);
+  if (text[simpleEnd] === "\n") return simpleEnd;
   const open = { "}": 0, ")": 0, "]": 0 };
   const isClosed = () => open["}"] + open[")"] + open["]"] === 0;
   for (let at = start; at < text.length; at++) {
-    at += matchAt(withoutSigns, text, at)?.[0].length ?? 0;
+    at = skip(withoutSigns, text, at);
     const character = text.charAt(at);
     const afterPercent = character === "%" ? text.charAt(at + 1) : "";
-    const closer = closers[afterPercent || character] as keyof typeof open | undefined;
+    const closer = closerOf(afterPercent || character);
     if (character === "\n") {
       if (isClosed()) return at;
     } else if (character === "\\") at += joinsEscaped || text[at + 1] !== "\n" ? 1 : 0;
@@ -109,10 +126,11 @@ export function definitionAt(text: string, start: number): Definition | undefine
   const head = matchAt(definitionHead, text, start);
   if (!head?.[1]) return undefined;
   const nameStart = start + head[0].indexOf(head[1]);
-  const signature = { name: { start: nameStart, end: nameStart + head[1].length }, options: head[2] };
+  const name = { start: nameStart, end: nameStart + head[1].length };
+  const options = head[2];
   let from = start + head[0].length;
   const grouped = text[from] === "{" ? afterClosing(text, from) : undefined;
-  if (grouped) return { ...signature, body: [{ start: from + 1, end: grouped - 1 }], end: grouped };
+  if (grouped) return { name, options, body: [{ start: from + 1, end: grouped - 1 }], end: grouped };
 
   const end = continuedLineEnd(text, from, true) ?? lineEnd(text, from);
   const body: Range[] = [];
@@ -121,5 +139,5 @@ export function definitionAt(text: string, start: number): Definition | undefine
     body.push({ start: from, end: at });
     from = ++at;
   }
-  return { ...signature, body: [...body, { start: from, end }], end };
+  return { name, options, body: [...body, { start: from, end }], end };
 }

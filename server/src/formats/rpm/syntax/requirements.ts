@@ -1,4 +1,4 @@
-import type { Range } from "./macros";
+import { matchAt, type Range } from "./macros";
 
 /** A package, a file or a capability such as `cmake(hip)`, with the version that is asked of it. */
 export interface Requirement extends Range {
@@ -23,7 +23,8 @@ export function parseRequirements(text: string): Group {
   const top: Group = { kind: "group", operands: [] };
   const open = [top];
   let operator: string | undefined;
-  for (const { 0: word, index: start } of text.matchAll(token)) {
+  for (let match, at = 0; (match = matchAt(token, text, at)); at = token.lastIndex) {
+    const { 0: word, index: start } = match;
     const { operands } = open.at(-1) ?? top;
     const last = operands.at(-1)?.operand;
     const range = { start, end: start + word.length };
@@ -34,7 +35,7 @@ export function parseRequirements(text: string): Group {
       Object.assign(last, { version: range, end: range.end });
     } else {
       const operand: Requirement | Group =
-        word === "(" ? { kind: "group", operands: [] } : { kind: "requirement", name: range, ...range };
+        word === "(" ? { kind: "group", operands: [] } : { kind: "requirement", name: range, start, end: range.end };
       operands.push({ operator, operand });
       operator = undefined;
       if (operand.kind === "group") open.push(operand);
