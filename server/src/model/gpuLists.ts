@@ -66,6 +66,24 @@ export function recordGpus(recorder: Recorder, value: Text, use: GpuUse, place: 
 const decoration = /^(hip:|[\w-]+(:[A-Z]+)?=)(?=gfx)/;
 const targetVariableName = /arch|target|gpu|gfx|chip/i;
 
+const wholeName = /(?<![^;, \t\n|"'\\=:])gfx(?![\da-z-]*[._/])/;
+
+/**
+ * Whether a word may be a processor's name, unlike those in main_gfx90a.o and ${directory}/gfx90a. Lists of hundreds
+ * of such files are thus not taken apart each time that they grow.
+ */
+function mayNameTarget(text: Text, before = " "): boolean {
+  for (const piece of text) {
+    if (piece.kind === "literal") {
+      if (piece.text.includes("gfx") && wholeName.test(before.slice(-1) + piece.text)) return true;
+    } else if (piece.kind === "symbol") {
+      if (piece.meaning.is === "targets") return true;
+    } else for (const { value } of piece.options) if (mayNameTarget(value, before)) return true;
+    before = piece.kind === "literal" ? piece.text : " ";
+  }
+  return false;
+}
+
 /**
  * Any value that may be a list of targets: every assignment, list and loop. It counts as one where most of it is
  * real targets, or where its name says so. Items of a list are joined with ";" first.
@@ -79,7 +97,7 @@ export function recordPossibleGpus(
 ): void {
   // In capitals it is meant for the name of an option, as in Kokkos_ARCH_AMD_GFX90A.
   const isSlip = value.length === 1 && resemblesTarget(outline(value)) && !outline(value).startsWith("GFX");
-  if (!mentionsTargets(value) && !isSlip) return;
+  if (!isSlip && !mayNameTarget(value)) return;
   const fact = recorder.fact(place);
   const entries = entriesOf(recorder, value, fact, decoration);
   const real = entries.filter(({ id }) => isRealTarget(id)).length;

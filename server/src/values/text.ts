@@ -139,7 +139,8 @@ export function either(condition: Guard, yes: Text, no: Text): Text {
 }
 
 export function isPlain(text: Text): text is Plain {
-  return text.every((piece) => piece.kind !== "choice");
+  for (const piece of text) if (piece.kind === "choice") return false;
+  return true;
 }
 
 /** The text as it is where `guard` holds. */
@@ -216,7 +217,10 @@ export function mapPieces(text: Text, change: (piece: Literal | Symbolic) => Tex
 
 /** Whether some piece, in any option, passes the test. */
 export function somePiece(text: Text, test: (piece: Literal | Symbolic) => boolean): boolean {
-  return text.some((piece) =>
-    piece.kind === "choice" ? piece.options.some(({ value }) => somePiece(value, test)) : test(piece),
-  );
+  for (const piece of text) {
+    if (piece.kind !== "choice") {
+      if (test(piece)) return true;
+    } else for (const option of piece.options) if (somePiece(option.value, test)) return true;
+  }
+  return false;
 }

@@ -26,7 +26,7 @@ function holds(text: Text, pattern: RegExp): boolean {
 }
 
 export function holdsSemicolon(text: Text): boolean {
-  return holds(text, /;/);
+  return somePiece(text, (piece) => piece.kind === "literal" && piece.text.includes(";"));
 }
 
 /** The text with each backslash in one piece with a semicolon that follows it, as "\\;" leaves them apart. */
@@ -108,6 +108,7 @@ const withEmpties = new WeakMap<Text, List>();
 function findElements(text: Text): List {
   const parts = madeOf.get(text);
   if (parts) {
+    if (!parts.some(({ value }) => holdsSemicolon(value))) return parts;
     return parts.flatMap((part) => (holdsSemicolon(part.value) ? under(part.guard, elementsOf(part.value)) : part));
   }
   const forms = hasFewForms(text) ? alternatives(text) : [];
@@ -133,6 +134,32 @@ export function exactForm(form: Plain): Plain {
   return form[0] === spare[0] ? form.slice(1) : form;
 }
 
+/** An item as a stretch of a list's text. `started` is where another item comes before it. */
+interface Part {
+  text: Text;
+  started: Guard;
+  startedAfter: Guard;
+}
+
+/** A list that grows keeps its items, so each is worked out once. */
+const partsOfItems = new WeakMap<Guarded<Text>, Part>();
+
+function simplified(item: Guarded<Text>): Guarded<Text> {
+  return partsOfItems.has(item) ? item : { guard: bounded(item.guard), value: summarisedText(item.value) };
+}
+
+function partOf(item: Guarded<Text>, started: Guard): Part {
+  const known = partsOfItems.get(item);
+  if (known?.started === started) return known;
+  const { guard, value } = item;
+  const before = started === "unknown" ? spare : either(assuming(started, guard), semicolon, empty);
+  const any = or(started, guard);
+  const startedAfter = isDecision(any) && (any.size > mostTraced || !any.exact) ? "unknown" : any;
+  const part: Part = { text: either(guard, concat(before, value), empty), started, startedAfter };
+  partsOfItems.set(item, part);
+  return part;
+}
+
 export function listOf(items: List, separator: Text = semicolon): Text {
   if (items.every(({ guard }) => guard === true)) {
     const parts: Text[] = [];
@@ -140,16 +167,12 @@ export function listOf(items: List, separator: Text = semicolon): Text {
     return concatAll(parts.slice(1));
   }
   if (separator !== semicolon) return join(items, separator);
-  const kept = summarised(items.filter(({ guard }) => guard !== false)).map(({ guard, value }) => ({
-    guard: bounded(guard),
-    value: summarisedText(value),
-  }));
+  const kept = summarised(items.filter(({ guard }) => guard !== false)).map(simplified);
   let started: Guard = false;
-  const parts = kept.map(({ guard, value }) => {
-    const before = started === "unknown" ? spare : either(assuming(started, guard), semicolon, empty);
-    started = or(started, guard);
-    if (isDecision(started) && (started.size > mostTraced || !started.exact)) started = "unknown";
-    return either(guard, concat(before, value), empty);
+  const parts = kept.map((item) => {
+    const part = partOf(item, started);
+    started = part.startedAfter;
+    return part.text;
   });
   const text = [...concatAll(parts)];
   madeOf.set(text, kept);
@@ -167,16 +190,20 @@ export function appended(list: Text, items: List): Text {
 
 const lastNarrowed = new WeakMap<Text, Guarded<Text>>();
 
+function narrowedItem(item: Guarded<Text>, where: Guard): Guarded<Text> {
+  const guard = assuming(item.guard, where);
+  const value = guard === false ? item.value : narrowed(item.value, where);
+  return value === item.value && sameGuard(guard, item.guard) ? item : { guard, value };
+}
+
 /** A value as it is where `guard` holds. */
 export function narrowed(text: Text, guard: Guard): Text {
   if (guard === true || isPlain(text)) return text;
   const last = lastNarrowed.get(text);
   if (last?.guard === guard) return last.value;
   const items = madeOf.get(text);
-  const left = items?.map((item) => ({ guard: assuming(item.guard, guard), value: narrowed(item.value, guard) }));
-  const isSame = left?.every(
-    (item, at) => sameGuard(item.guard, items?.[at]?.guard ?? false) && item.value === items?.[at]?.value,
-  );
+  const left = items?.map((item) => narrowedItem(item, guard));
+  const isSame = left?.every((item, at) => item === items?.[at]);
   const result = isSame ? text : left ? listOf(left.filter((item) => item.guard !== false)) : narrow(text, guard);
   const value = identical(result, text) ? text : result;
   lastNarrowed.set(text, { guard, value });
@@ -191,11 +218,15 @@ export function eitherValue(condition: Guard, yes: Text, no: Text): Text {
   if (holds(yes, /\\|\[/) || holds(no, /\\|\[/)) return either(condition, yes, no);
   const left = elementsOf(yes);
   const right = elementsOf(no);
-  const positions = new Map<Piece | undefined, number[]>();
-  right.forEach(({ value }, at) => positions.get(value[0])?.push(at) ?? positions.set(value[0], [at]));
-  const merged: Guarded<Text>[] = [];
   let done = 0;
-  for (const item of left) {
+  while (done < left.length && left[done] === right[done]) done++;
+  const merged = left.slice(0, done);
+  const positions = new Map<Piece | undefined, number[]>();
+  for (let at = done; at < right.length; at++) {
+    const first = right[at]?.value[0];
+    if (!positions.get(first)?.push(at)) positions.set(first, [at]);
+  }
+  for (const item of left.slice(done)) {
     const at = positions
       .get(item.value[0])
       ?.find((each) => each >= done && identical(right[each]?.value ?? empty, item.value));
