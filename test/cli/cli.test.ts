@@ -66,6 +66,7 @@ describe("bad input", () => {
     [["--format", "xml"], {}, '"xml" is not one of'],
     [["--rocm-path", "."], {}, "is not a ROCm install"],
     [["nowhere"], {}, "nowhere: no such file"],
+    [["/dev/null"], {}, "/dev/null: not a regular file"],
     [["notes.txt"], { "notes.txt": "" }, "notes.txt: not a supported file"],
     [[], { ".rocm-lint.json": "{" }, ".rocm-lint.json: not valid JSON"],
     [[], { ".rocm-lint.json": '{"rocm": 6.4}' }, "rocm must be a ROCm version"],

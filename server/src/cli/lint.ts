@@ -4,17 +4,19 @@ import { kindOf, supportedNames } from "../formats";
 import type { Finding, Selection } from "../rules/rule";
 import { checkProject } from "../workspace/check";
 import { Configs } from "../workspace/config";
-import { realDisk } from "../workspace/disk";
+import { realDisk, skimRegularFile } from "../workspace/disk";
 import { withoutRepeats } from "../workspace/findings";
 import type { Project } from "../workspace/project";
 import { Workspace } from "../workspace/workspace";
 import { withProgress } from "./progress";
 import { entryOf, type Entry, type Report } from "./report";
 
+/** Only regular files. */
 async function filesAt(path: string, unreadable: (error: Error) => void): Promise<string[]> {
   const status = statSync(path, { throwIfNoEntry: false });
   if (!status) throw new Error(`${path}: no such file or folder`);
   if (status.isDirectory()) return (await import("../workspace/search")).findFiles(path, unreadable);
+  if (!status.isFile()) throw new Error(`${path}: not a regular file`);
   if (kindOf(path)) return [resolve(path)];
   throw new Error(`${path}: not a supported file (${supportedNames.join(", ")})`);
 }
@@ -32,7 +34,7 @@ export async function filesToCheck(
 export async function lint(paths: string[], selection: Selection, unreadable: (error: Error) => void): Promise<Report> {
   const configs = new Configs(realDisk);
   const files = await filesToCheck(paths, configs, unreadable);
-  const workspace = new Workspace(realDisk);
+  const workspace = new Workspace({ ...realDisk, skim: skimRegularFile });
   const checked = new WeakSet<Project>();
   const findings: (Finding & { entry: Entry })[] = [];
 

@@ -14,17 +14,19 @@ export const configName = ".rocm-lint.json";
 
 const decoder = new TextDecoder();
 
+/** `skim` for a path that is known to be no pipe or device. Asking the disk that costs half as much as the reading. */
+export function skimRegularFile(path: string, end?: string): string {
+  const bytes = readFileSync(path);
+  const length = end ? bytes.indexOf(end) : -1;
+  return bytes.toString("latin1", 0, length < 0 ? bytes.length : length);
+}
+
 export const realDisk: Disk = {
   read(path, maxBytes = Infinity) {
     const status = statSync(path, { throwIfNoEntry: false });
     return status?.isFile() && status.size <= maxBytes ? decoder.decode(readFileSync(path)) : undefined;
   },
-  skim(path, end) {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-    const bytes = readFileSync(path);
-    const length = end ? bytes.indexOf(end) : -1;
-    return bytes.toString("latin1", 0, length < 0 ? bytes.length : length);
-  },
+  skim: (path, end) => (statSync(path, { throwIfNoEntry: false })?.isFile() ? skimRegularFile(path, end) : undefined),
   exists: existsSync,
   list: (directory) => readdirSync(directory).sort(),
 };
