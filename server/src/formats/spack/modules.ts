@@ -1,4 +1,5 @@
 import { dirname, join, sep } from "node:path";
+import { readImported } from "../../languages/importedFiles";
 import { moduleOf } from "../../languages/python/imports";
 import { unknownValue, type HostObject, type Value } from "../../languages/python/values";
 import type { Files, SourceFile } from "../../languages/source";
@@ -12,22 +13,10 @@ export function importModule(recipe: Recipe, files: Files, name: string, from: S
   const isRelativeBuildSystem = /^\.+build_systems\b/.test(name) && from.path.includes(join("spack_repo", "builtin"));
   if (ownModule.test(name) || isRelativeBuildSystem) return spackModule(recipe, files, name, from);
   for (const path of pathsOf(name, from.path)) {
-    const file = path === from.path ? undefined : files.read(path);
-    if (file) return moduleOf(recipe.python.run(parsedBefore(file)));
+    const file = path === from.path ? undefined : readImported(files, path);
+    if (file) return moduleOf(recipe.python.run(file));
   }
   return undefined;
-}
-
-const mostKeptModules = 16;
-const keptModules = new Map<string, SourceFile>();
-
-/** Many recipes import the same few. Syntax is kept with a file's object, so an unchanged file gets its earlier one. */
-function parsedBefore(file: SourceFile): SourceFile {
-  const kept = keptModules.get(file.path);
-  if (kept?.text === file.text) return kept;
-  if (keptModules.size === mostKeptModules) keptModules.clear();
-  keptModules.set(file.path, file);
-  return file;
 }
 
 function spackModule(recipe: Recipe, files: Files, path: string, from: SourceFile): HostObject {

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { Lazy } from "../functional/evaluation";
 import { Scope } from "../functional/scope";
 import { unknown, type Value } from "../functional/values";
+import { readImported } from "../importedFiles";
 import { perFile, type Files, type SourceFile } from "../source";
 import { cdr, headOf, keywordArguments, nameOf, partsOf } from "./data";
 import { definedName, definedValue } from "./forms";
@@ -111,7 +112,7 @@ export class Modules {
 
   private read(path: string): SourceFile | undefined {
     if (path === "" || library.test(path)) return undefined;
-    if (!this.sources.has(path)) this.sources.set(path, this.files.read(join(this.base, `${path}.scm`)));
+    if (!this.sources.has(path)) this.sources.set(path, readImported(this.files, join(this.base, `${path}.scm`)));
     return this.sources.get(path);
   }
 
