@@ -3,7 +3,6 @@ import { join } from "node:path";
 
 /** The grammars that ship. All are under the MIT licence, and their npm package omits the notices. */
 export const grammars = {
-  scheme: "Copyright (c) 2022 6cdh",
   nix: "Copyright (c) 2019 Charles Strahan",
 };
 

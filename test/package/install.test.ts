@@ -13,7 +13,7 @@ import { describeWith } from "../support/needs";
 import { findProgram } from "../support/programs";
 
 const archive = `${manifest.name}-${manifest.version}`;
-const recipe = withMistakes(recipeOf("Spack"));
+const recipe = withMistakes(recipeOf("Nix"));
 
 /** Packing builds, which must not replace the bundles that other tests are running. */
 function copyOfSources() {
@@ -32,14 +32,14 @@ function readyToPack() {
 
 /** Under the limit on address space that cluster login nodes set, and on a file that needs WebAssembly. */
 async function expectBothBinsRun(source) {
-  const cwd = temporaryFolder({ "package.json": "{}", "package.py": recipe });
+  const cwd = temporaryFolder({ "package.json": "{}", "default.nix": recipe });
   await execa("npm", ["install", "--prefer-offline", "--no-audit", source], { cwd });
   const start = (bin, ...args) =>
     execa("sh", ["-c", 'ulimit -v 8388608 && exec "$@"', "sh", `node_modules/.bin/${bin}`, ...args], {
       cwd,
       reject: false,
     });
-  expect(await start("rocm-lint", "package.py")).toMatchObject({
+  expect(await start("rocm-lint", "default.nix")).toMatchObject({
     exitCode: 1,
     stdout: expect.stringContaining("gfx924"),
     stderr: "",

@@ -1,7 +1,7 @@
 import type { Parser, Tree } from "web-tree-sitter";
 import { libraryPath, loadLibrary } from "./libraries";
 
-export type Grammar = "scheme" | "nix";
+export type Grammar = "nix";
 
 /** A node as plain data, which outlives the tree. */
 export interface SyntaxNode {

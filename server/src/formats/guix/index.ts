@@ -20,7 +20,7 @@ function statementEnd(file: SourceFile, offset: number): number {
 }
 
 export const format: Format = {
-  grammars: ["scheme"],
+  grammars: [],
   concernsRocm: (file) => /\(\s*(guix|gnu\s+packages)[\s)]/.test(file.text) && mentionsRocm(file),
   read: readGuix,
   commentMarker: ";",

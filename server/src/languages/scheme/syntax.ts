@@ -4,8 +4,8 @@ import { concatAll, literal, type Text } from "../../values/text";
 import { parsableText } from "../brackets";
 import { boolean, number, text, unknown, type Item, type Value } from "../functional/values";
 import { perFile, spanIn, written, type SourceFile } from "../source";
-import { parse, type SyntaxNode } from "../treeSitter";
 import { Atom } from "./data";
+import { tokensOf, type Token } from "./tokens";
 
 /** A file as data, which is also its code. Lists, symbols and strings know where they were written. */
 export interface Syntax {
@@ -30,11 +30,6 @@ const prefixes = new Map([
   ["#,@", "unsyntax-splicing"],
 ]);
 
-const atoms = new Set(["symbol", "keyword", "character", "boolean", "number", "string"]);
-const ignored = new Set(["comment", "block_comment", "directive"]);
-const isOpening = (token: string) => /^(#\w*)?\($|^\[$/.test(token);
-const isClosing = (token: string) => token === ")" || token === "]";
-
 export const syntaxOf = perFile((file): Syntax => {
   const source = parsableText(file);
   const whole = readStretch(file, 0, source.length);
@@ -50,29 +45,6 @@ export function readStretch(file: SourceFile, start: number, end: number, mend =
   const first = tokensOf(source, start);
   const { tokens } = first.isBroken && mend ? tokensOf(withoutOpenQuote(source), start) : first;
   return { forms: nest(file, tokens), damaged: first.isBroken ? [spanIn(file, { start, end })] : [] };
-}
-
-type Token = Pick<SyntaxNode, "type" | "start" | "end">;
-
-function tokensOf(source: string, offset: number): { tokens: Token[]; isBroken: boolean } {
-  // The grammar lacks G-expressions. Its syntax quotes have the same shape and length.
-  const pending = [
-    parse(
-      "scheme",
-      source.replace(/#[~$+]/g, (prefix) => (prefix === "#~" ? "#`" : "#,")),
-    ),
-  ];
-  const tokens: Token[] = [];
-  let isBroken = false;
-  for (let node; (node = pending.pop());) {
-    const isMissing = node.start === node.end && node.type !== "program";
-    isBroken ||= isMissing || node.type === "ERROR";
-    if (isMissing || ignored.has(node.type)) continue;
-    if (atoms.has(node.type) || node.children.length === 0) {
-      tokens.push({ type: node.type, start: node.start + offset, end: node.end + offset });
-    } else for (const child of node.children.toReversed()) pending.push(child);
-  }
-  return { tokens, isBroken };
 }
 
 /**
@@ -98,26 +70,28 @@ interface Open {
   start: number;
   /** Set for a prefix such as a quote, which ends after one datum. */
   isPrefix?: boolean;
+  /** The prefix is `#;`, which drops that datum. */
+  isComment?: boolean;
 }
 
 /** Builds lists from tokens. Where closing brackets are lacking, indentation shows where they belong. */
 function nest(file: SourceFile, tokens: Token[]): Value[] {
-  const spelling = ({ type, start, end }: Token) => (atoms.has(type) ? "" : file.text.slice(start, end));
   const columnOf = (offset: number) => offset - file.text.lastIndexOf("\n", offset - 1) - 1;
-  let lacking = tokens.reduce((sum, token) => sum + +isOpening(spelling(token)) - +isClosing(spelling(token)), 0);
+  let lacking = tokens.reduce((sum, { type }) => sum + +(type === "open") - +(type === "close"), 0);
   const forms: Value[] = [];
   const stack: Open[] = [];
   let end = 0;
   const finished = ({ items, start }: Open): Value => ({ kind: "list", items, span: spanIn(file, { start, end }) });
   const add = (datum: Value) => {
     for (let top; (top = stack.at(-1))?.isPrefix; stack.pop()) {
+      if (top.isComment) return void stack.pop();
       datum = finished({ ...top, items: [...top.items, always(datum)] });
     }
     if (stack.length > 0) stack.at(-1)?.items.push(always(datum));
     else forms.push(datum);
   };
   const close = () => {
-    if (stack.at(-1)?.isPrefix) add(unknown());
+    while (stack.at(-1)?.isPrefix) add(unknown());
     const top = stack.pop();
     if (top) add(finished(top));
   };
@@ -128,24 +102,27 @@ function nest(file: SourceFile, tokens: Token[]): Value[] {
       for (; lacking > 0 && isOutside(stack.at(-1)); lacking--) close();
     }
     end = token.end;
-    const written = spelling(token);
-    const prefix = prefixes.get(written);
-    if (isOpening(written)) stack.push({ items: [], start: token.start });
-    else if (isClosing(written)) close();
-    else if (prefix) stack.push({ items: [always(new Atom(prefix))], start: token.start, isPrefix: true });
-    else if (atoms.has(token.type)) add(datumOf(file, token));
+    const { type, start } = token;
+    if (type === "open") stack.push({ items: [], start });
+    else if (type === "close") close();
+    else if (type === "prefix") {
+      const name = prefixes.get(file.text.slice(start, end));
+      stack.push({ items: name ? [always(new Atom(name))] : [], start, isPrefix: true, isComment: !name });
+    } else add(datumOf(file, token));
   }
   while (stack.length > 0) close();
   return forms;
 }
 
 function datumOf(file: SourceFile, token: Token): Value {
-  const spelling = file.text.slice(token.start, token.end);
   if (token.type === "string") return text(stringText(file, token.start + 1, token.end - 1));
-  if (token.type === "boolean") return boolean(/^#t/i.test(spelling));
-  if (token.type !== "number") return new Atom(spelling, spanIn(file, token));
-  return /^-?\d+$/.test(spelling) ? number(Number(spelling)) : unknown(spanIn(file, token));
+  const spelling = file.text.slice(token.start, token.end);
+  if (/^#(t|f|true|false)$/i.test(spelling)) return boolean(/^#t/i.test(spelling));
+  if (/^-?\d+$/.test(spelling)) return number(Number(spelling));
+  return otherNumber.test(spelling) ? unknown(spanIn(file, token)) : new Atom(spelling, spanIn(file, token));
 }
+
+const otherNumber = /^(#[bodxei]|[+-]?(\d+(\.\d*|\/\d+)?|\.\d+)(e[+-]?\d+)?$|[+-](inf|nan)\.0$)/i;
 
 const escapes: Record<string, string> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 
