@@ -6,25 +6,25 @@ import { Publisher } from "./publisher";
 import { pathOf, type Feature } from "./session";
 import { WorkspaceCheck } from "./workspaceCheck";
 
-/** Long enough to gather a burst of keys or file events, short enough not to be noticed. */
-const debounceMilliseconds = Number(process.env.ROCM_DEBOUNCE_MS ?? 120);
-
 /** Publishes diagnostics, and again after each change of a document, a file, a config or the settings. */
 export const checking: Feature = (session) => {
-  const { connection, documents, workspace } = session;
+  const { connection, documents, workspace, pace } = session;
   const workspaceCheck = new WorkspaceCheck(session);
   const publisher = new Publisher(session, workspaceCheck);
   let timer: NodeJS.Timeout | undefined;
 
   async function refresh(): Promise<void> {
-    await publisher.refresh();
+    await pace.timing(() => publisher.refresh());
     if (await workspaceCheck.update()) await publisher.refresh();
   }
 
   function refreshSoon(): void {
     publisher.abandon();
     clearTimeout(timer);
-    timer = setTimeout(() => refresh().catch((error) => connection.console.error(String(error))), debounceMilliseconds);
+    timer = setTimeout(
+      () => refresh().catch((error) => connection.console.error(String(error))),
+      pace.pauseMilliseconds,
+    );
   }
 
   function forgetFindings(): void {
@@ -49,6 +49,7 @@ export const checking: Feature = (session) => {
     const path = pathOf(document.uri);
     if (!path) return;
     session.open.set(path, document);
+    pace.noteEdit();
     changed(path);
   });
   documents.onDidClose(({ document }) => {

@@ -7,7 +7,7 @@ import {
 import type { Completion } from "../editing/completion";
 import { linesOf } from "../workspace/positions";
 import type { Feature } from "./session";
-import { markup, subjectOf } from "./subject";
+import { lastKnownSubjectOf, markup } from "./subject";
 
 const kinds: Record<Completion["kind"], CompletionItemKind> = {
   target: CompletionItemKind.EnumMember,
@@ -21,7 +21,7 @@ const kinds: Record<Completion["kind"], CompletionItemKind> = {
 export const completion: Feature = (session) => {
   const formats = session.client.textDocument?.completion?.completionItem?.documentationFormat;
   session.connection.onCompletion(async ({ textDocument, position, context }) => {
-    const subject = await subjectOf(session, textDocument);
+    const subject = await lastKnownSubjectOf(session, textDocument);
     if (!subject) return null;
     const { completionsAt } = await import("../editing/completion");
     const lines = linesOf(subject.file);

@@ -3,8 +3,8 @@ import type { Feature } from "./session";
 import { markup, subjectOf } from "./subject";
 
 export const hover: Feature = (session) => {
-  session.connection.onHover(async ({ textDocument, position }) => {
-    const subject = await subjectOf(session, textDocument);
+  session.connection.onHover(async ({ textDocument, position }, cancellation) => {
+    const subject = !cancellation.isCancellationRequested && (await subjectOf(session, textDocument));
     if (!subject) return null;
     const { hoverAt } = await import("../editing/hover");
     const lines = linesOf(subject.file);

@@ -4,7 +4,9 @@ import { subjectOf } from "./subject";
 
 export const inlayHints: Feature = (session) => {
   const { connection, settings, client } = session;
-  connection.languages.inlayHint.on(async ({ textDocument, range }) => {
+  connection.languages.inlayHint.on(async ({ textDocument, range }, cancellation) => {
+    await session.pace.afterLastEdit();
+    if (cancellation.isCancellationRequested) return [];
     const subject = await subjectOf(session, textDocument);
     if (!subject || !(await settings.settingsFor(subject.file.path)).inlayHints) return [];
     const { inlayHintsOf } = await import("../editing/inlayHints");

@@ -12,6 +12,7 @@ import type { Checker } from "../workspace/checker";
 import { withUnsaved } from "../workspace/disk";
 import type { Project } from "../workspace/project";
 import { Workspace } from "../workspace/workspace";
+import { Pace } from "./pace";
 import { SettingsStore } from "./settings";
 
 /** Registers its handlers, and returns the capabilities that it adds. */
@@ -30,6 +31,7 @@ export class Session {
   readonly open = new Map<string, TextDocument>();
   readonly disk = withUnsaved((path) => this.open.get(path)?.getText());
   readonly workspace = new Workspace(this.disk);
+  readonly pace = new Pace();
   readonly settings: SettingsStore;
   /** What `workspace/executeCommand` can run. */
   readonly commands = new Map<string, (...args: unknown[]) => unknown>();

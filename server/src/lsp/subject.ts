@@ -38,6 +38,18 @@ export async function subjectOf(session: Session, document: TextDocumentIdentifi
   return { ...subject, install, units: isSame ? project?.units : undefined };
 }
 
+/** Spares a project of several files a new evaluation. The names in its units are of use, but not their offsets. */
+export async function lastKnownSubjectOf(
+  session: Session,
+  document: TextDocumentIdentifier,
+): Promise<Subject | undefined> {
+  const subject = await documentOf(session, document);
+  const project = subject && session.workspace.lastProjectWith(subject.file.path);
+  if (!project || project.files.sources.size === 1) return subjectOf(session, document);
+  const { install } = await session.settings.selectionFor(subject.file.path);
+  return { ...subject, install, units: project.units };
+}
+
 /** Markdown reads well enough as it is in an editor that shows only plain text. */
 export function markup(value: string, accepted: MarkupKind[] = [MarkupKind.Markdown]): MarkupContent {
   return { kind: accepted.includes(MarkupKind.Markdown) ? MarkupKind.Markdown : MarkupKind.PlainText, value };

@@ -44,6 +44,11 @@ export class Workspace {
     return this.evaluated(root, format);
   }
 
+  /** A project that held the file when it was evaluated, however much has changed since. */
+  lastProjectWith(path: string): Project | undefined {
+    return [...this.projects.values()].find(({ files }) => files.sources.has(path));
+  }
+
   /** A file was edited, or a file or a folder was made or removed. Says whether that outdates a project. */
   changed(path: string, madeOrRemoved = false): boolean {
     if (!madeOrRemoved && kindOf(path)) this.focus = path;
