@@ -30,6 +30,9 @@ const catalogAsText = {
   },
 };
 
+// esbuild exports through getters, which every call into another chunk would pay for. No export of ours is reassigned.
+const plainExports = "module.exports={...module.exports,__esModule:true};";
+
 /**
  * Each `import()` gets a file of its own, so that a run loads only the formats that it meets.
  * esbuild splits only ES modules, and Node starts faster with CommonJS, hence the second pass.
@@ -49,7 +52,8 @@ async function buildServer() {
     write: false,
   });
   for (const { path, text } of result.outputFiles) {
-    const { code } = await transform(text, { format: "cjs", minify: true, supported: { "dynamic-import": false } });
+    const converted = await transform(text, { format: "cjs", minify: true, supported: { "dynamic-import": false } });
+    const code = converted.code + plainExports;
     const isBin = basename(path) === "server.js";
     await writeFile(path, isBin ? shebang + code : code, { mode: isBin ? 0o755 : 0o644 });
   }
@@ -60,7 +64,7 @@ async function buildCommandLine() {
   await build({ ...shared, entryPoints: ["server/src/cli/chunks.ts"] });
   await writeFile("dist/cli.js", `${shebang}require("./chunks.js").loadChunk("./lint.js");\n`, { mode: 0o755 });
   // The examples have mistakes, which is exit status 1.
-  const warmUp = await execaNode("scripts/warmUp.mjs", ["examples"], { reject: false });
+  const warmUp = await execaNode("scripts/warmUp/run.mjs", ["examples", "scripts/warmUp"], { reject: false });
   if (warmUp.exitCode !== 1 || warmUp.stderr) throw new Error(`rocm-lint failed on the examples: ${warmUp.stderr}`);
 }
 

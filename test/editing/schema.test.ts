@@ -27,7 +27,7 @@ const codes = {
 };
 
 function generate() {
-  const schema = z.toJSONSchema(configSchema, { target: "draft-7" });
+  const schema = z.toJSONSchema(configSchema(), { target: "draft-7" });
   for (const [key, property] of Object.entries(schema.properties)) Object.assign(property, keys[key]);
   for (const [code, property] of Object.entries(schema.properties.rules.properties)) property.description = codes[code];
   return { title: ".rocm-lint.json", description: "Settings of rocm-lint and of ROCm Authoring's checks.", ...schema };

@@ -17,20 +17,22 @@ const onlyKnown = (what: string) => ({
     issue.code === "unrecognized_keys" ? `has the unknown ${what} "${issue.keys.join('", "')}"` : "must be an object",
 });
 
-export const configSchema = z.strictObject(
-  {
-    $schema: z.optional(z.string("must be a string")),
-    rocm: z.optional(z.string(versionFault).check(z.refine(isVersion, versionFault))),
-    extraTargets: z.optional(strings),
-    exclude: z.optional(strings),
-    rules: z.optional(
-      z.strictObject(Object.fromEntries(codes.map((code) => [code, z.optional(level)])), onlyKnown("rule")),
-    ),
-  },
-  onlyKnown("key"),
-);
+/** Made on demand, since most runs meet no config. */
+export const configSchema = () =>
+  z.strictObject(
+    {
+      $schema: z.optional(z.string("must be a string")),
+      rocm: z.optional(z.string(versionFault).check(z.refine(isVersion, versionFault))),
+      extraTargets: z.optional(strings),
+      exclude: z.optional(strings),
+      rules: z.optional(
+        z.strictObject(Object.fromEntries(codes.map((code) => [code, z.optional(level)])), onlyKnown("rule")),
+      ),
+    },
+    onlyKnown("key"),
+  );
 
-export interface Config extends z.infer<typeof configSchema> {
+export interface Config extends z.infer<ReturnType<typeof configSchema>> {
   /** Absent for the defaults. */
   path?: string;
   excludes(path: string): boolean;
@@ -54,7 +56,7 @@ function parseConfig(path: string, text: string): Config {
   } catch (error) {
     throw new ConfigError(path, `not valid JSON: ${(error as Error).message}`);
   }
-  const { data, error } = configSchema.safeParse(json);
+  const { data, error } = configSchema().safeParse(json);
   if (error) {
     const faults = error.issues.map((issue) => `${issue.path.join(".") || "the file"} ${issue.message}`);
     throw new ConfigError(path, faults.join("; "));
