@@ -47,12 +47,15 @@ export interface Component {
 
 export const components = data as Component[];
 
-function indexBy(keysOf: (component: Component) => (string | undefined)[]): Map<string, Component[]> {
+/** A look-up whose index is made on first use, since a check of one file needs few of them. */
+function indexBy(keysOf: (component: Component) => (string | undefined)[]): (key: string) => Component[] | undefined {
   const index = new Map<string, Component[]>();
-  for (const component of components) {
-    for (const key of keysOf(component)) if (key) index.set(key, [...(index.get(key) ?? []), component]);
-  }
-  return index;
+  return (wanted) => {
+    for (const component of index.size === 0 ? components : []) {
+      for (const key of keysOf(component)) if (key) index.set(key, [...(index.get(key) ?? []), component]);
+    }
+    return index.get(wanted);
+  };
 }
 
 const byId = indexBy((each) => [each.id]);
@@ -64,7 +67,7 @@ const byPackage = indexBy((each) =>
 );
 
 export function findComponent(id: string): Component | undefined {
-  return byId.get(id)?.[0];
+  return byId(id)?.[0];
 }
 
 export function cmakePackagesOf(component: Component): string[] {
@@ -73,16 +76,16 @@ export function cmakePackagesOf(component: Component): string[] {
 
 /** Ignores letter case, which the caller may compare with `cmakePackagesOf`. */
 export function componentOfCMakePackage(name: string): Component | undefined {
-  return byCMakePackage.get(name.toLowerCase())?.[0];
+  return byCMakePackage(name.toLowerCase())?.[0];
 }
 
 export function componentOfTarget(importedTarget: string): Component | undefined {
-  return byTarget.get(importedTarget)?.[0];
+  return byTarget(importedTarget)?.[0];
 }
 
 /** `name` is as after -l. */
 export function componentOfLibrary(name: string): Component | undefined {
-  return byLibrary.get(name)?.[0];
+  return byLibrary(name)?.[0];
 }
 
 export function packageNameOf(component: Component, ecosystem: Ecosystem): string | undefined {
@@ -92,7 +95,7 @@ export function packageNameOf(component: Component, ecosystem: Ecosystem): strin
 /** The components that a package holds or, for a meta package, installs. */
 export function componentsOfPackage(ecosystem: Ecosystem, name: string): Component[] {
   for (const candidate of [name, withoutSuffixes(name)]) {
-    const held = byPackage.get(`${ecosystem} ${candidate}`);
+    const held = byPackage(`${ecosystem} ${candidate}`);
     if (held) return held;
     const meta = findMetaPackage(ecosystem, candidate);
     if (meta) return meta.components.flatMap((id) => findComponent(id) ?? []);
@@ -122,7 +125,7 @@ export function isAmdPackage(name: string): boolean {
 export function broughtAlong(id: string, via: "cmake" | Ecosystem): { id: string; certain: boolean }[] {
   const surely = (component: Component): string[] => {
     if (via === "cmake") return component.findDependencies ?? [];
-    const samePackage = byPackage.get(`${via} ${packageNameOf(component, via)}`) ?? [];
+    const samePackage = byPackage(`${via} ${packageNameOf(component, via)}`) ?? [];
     return [...samePackage.map((each) => each.id), ...(component.packageDependencies?.[via] ?? [])];
   };
   const possibly = (component: Component): string[] => [
