@@ -3,12 +3,12 @@ const redrawMilliseconds = 100;
 
 /** Yields the files in turn. Once that has taken a while, a terminal shows how far it is. */
 export function* withProgress(files: Set<string>, terminal = process.stderr): Iterable<string> {
-  let [done, next, isShown] = [0, performance.now() + quietMilliseconds, false];
+  let [done, next, isShown] = [0, Date.now() + quietMilliseconds, false];
   try {
     for (const file of files) {
-      if (terminal.isTTY && performance.now() >= next) {
+      if (terminal.isTTY && Date.now() >= next) {
         terminal.write(`\rChecked ${done} of ${files.size} files`);
-        [next, isShown] = [performance.now() + redrawMilliseconds, true];
+        [next, isShown] = [Date.now() + redrawMilliseconds, true];
       }
       yield file;
       done++;
