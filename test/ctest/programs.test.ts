@@ -53,9 +53,10 @@ function testsHipPrograms(install) {
     expect(results["host.wrong"].failures).toMatchObject([{ file: expect.stringMatching(/cases\.hip$/), line: 23 }]);
     expect(output["gpu.checked"]).toEqual([expect.stringMatching(/^hipError\w+, sum 0$/)]);
 
+    // Only the runtime's log says "Returned", and it does so in every release tested.
     appendFileSync(
       resolve(plan.buildDirectory, "CTestTestfile.cmake"),
-      "add_test(version cases version)\nset_tests_properties(version PROPERTIES FAIL_REGULAR_EXPRESSION failed)\n",
+      "add_test(version cases version)\nset_tests_properties(version PROPERTIES FAIL_REGULAR_EXPRESSION Returned)\n",
     );
     expect((await runWithoutGpu(plan, ["version"])).verdicts.version.state).toBe("skipped");
 
