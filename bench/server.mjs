@@ -1,5 +1,5 @@
 import { build } from "esbuild";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -94,23 +94,35 @@ export async function* longSession() {
   await editor.close();
 }
 
-export async function* hoverDuringCheck(folders) {
+/** The slowest of the hovers on a GPU's name that are asked while `work` runs. */
+async function hoverDuring(folder, work) {
   const file = join(folderOf([]), "gpus.cmake");
   const place = { textDocument: { uri: pathToFileURL(file).href }, position: { line: 0, character: 18 } };
-  for (const { name, folder } of folders) {
-    const editor = await connect(ourServer, folder);
-    await editor.edit(file, "set(GPU_TARGETS gfx90a)\n");
-    const waits = [];
-    let isChecking = true;
-    const check = timed(() => editor.request("workspace/executeCommand", { command: "rocm.server.checkWorkspace" }));
-    check.finally(() => (isChecking = false));
-    for (; isChecking; await sleep(10)) waits.push(await timed(() => editor.request("textDocument/hover", place)));
+  const editor = await connect(ourServer, folder);
+  await editor.edit(file, "set(GPU_TARGETS gfx90a)\n");
+  const waits = [];
+  let isWorking = true;
+  const duration = timed(() => work(editor)).finally(() => (isWorking = false));
+  for (; isWorking; await sleep(10)) waits.push(await timed(() => editor.request("textDocument/hover", place)));
+  await editor.close();
+  return { ours: Math.max(...waits), theirs: await duration };
+}
+
+export async function* hoverDuringCheck(folders) {
+  for (const { kind, name, folder } of folders) {
+    const check = (editor) => editor.request("workspace/executeCommand", { command: "rocm.server.checkWorkspace" });
     yield {
       work: `Slowest hover while checking ${name}`,
-      ours: Math.max(...waits),
       baseline: "the check",
-      theirs: await check,
+      ...(await hoverDuring(folder, check)),
     };
-    await editor.close();
+    const root = join(folder, "CMakeLists.txt");
+    if (kind !== "cmake" || !existsSync(root)) continue;
+    const open = (editor) => editor.edit(root, readFileSync(root, "utf8"));
+    yield {
+      work: `Slowest hover while opening ${name}`,
+      baseline: "its diagnostics",
+      ...(await hoverDuring(folder, open)),
+    };
   }
 }

@@ -43,7 +43,7 @@ async function buildServer() {
     entryPoints: {
       server: "server/src/lsp/main.ts",
       lint: "server/src/cli/main.ts",
-      workspaceCheck: "server/src/lsp/workspaceCheck/worker.ts",
+      worker: "server/src/lsp/thread/worker.ts",
     },
     format: "esm",
     splitting: true,

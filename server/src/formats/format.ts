@@ -12,8 +12,15 @@ export interface Reading {
   flow: Flow;
   /** Starts a unit. What it holds when a limit ends the reading is still checked. */
   startUnit(header: UnitHeader): Recorder;
-  /** The file that is being edited. A reader that can follow an edit of it without starting over offers to do so. */
-  focus?: { path: string; offerShortcut(shortcut: Shortcut): void };
+  focus?: EditedFile;
+}
+
+/** The file that is being edited. A reader that can follow an edit of it without starting over offers to do so. */
+export interface EditedFile {
+  path: string;
+  /** Set once an offer is in sight. A further edit of the file then is no reason to give up the reading. */
+  isFollowed: boolean;
+  offerShortcut(shortcut: Shortcut): void;
 }
 
 /** Reads a project again, where only the file in focus has changed. False where the edit needs a whole reading. */

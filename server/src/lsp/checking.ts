@@ -1,16 +1,17 @@
 import { basename } from "node:path";
 import { DidChangeWatchedFilesNotification, FileChangeType, TextDocumentSyncKind } from "vscode-languageserver";
-import { kindOf } from "../formats";
 import { configName } from "../workspace/disk";
+import { pathOf } from "./paths";
 import { Publisher } from "./publisher";
-import { pathOf, type Feature } from "./session";
+import type { Feature } from "./session";
 import { WorkspaceCheck } from "./workspaceCheck";
 
 /** Publishes diagnostics, and again after each change of a document, a file, a config or the settings. */
 export const checking: Feature = (session) => {
-  const { connection, documents, workspace, pace } = session;
+  const { connection, documents, pace } = session;
   const workspaceCheck = new WorkspaceCheck(session);
   const publisher = new Publisher(session, workspaceCheck);
+  const threads = [session.thread, workspaceCheck.thread];
   let timer: NodeJS.Timeout | undefined;
 
   async function refresh(): Promise<void> {
@@ -18,36 +19,36 @@ export const checking: Feature = (session) => {
     if (await workspaceCheck.update()) await publisher.refresh();
   }
 
-  function refreshSoon(): void {
-    publisher.abandon();
+  /** `isUrgent` where what is being checked is outdated. Other files may change without end, as during a build. */
+  function refreshSoon(isUrgent: boolean): void {
+    if (timer && !isUrgent) return;
+    if (isUrgent) publisher.abandon();
     clearTimeout(timer);
-    timer = setTimeout(
-      () => refresh().catch((error) => connection.console.error(String(error))),
-      pace.pauseMilliseconds,
-    );
-  }
-
-  function forgetFindings(): void {
-    session.forgetFindings();
-    workspaceCheck.reconfigured();
+    timer = setTimeout(() => {
+      timer = undefined;
+      refresh().catch((error) => connection.console.error(String(error)));
+    }, pace.pauseMilliseconds);
   }
 
   function changed(path: string, madeOrRemoved = false): void {
     const isConfig = basename(path) === configName;
-    if (isConfig) forgetFindings();
-    workspaceCheck.changed(path, madeOrRemoved);
-    if (workspace.changed(path, madeOrRemoved) || isConfig || kindOf(path) || workspaceCheck.isActive) refreshSoon();
+    for (const thread of threads) {
+      thread.changed(path, madeOrRemoved);
+      if (isConfig) thread.reconfigured();
+    }
+    refreshSoon(isConfig || session.open.has(path));
   }
 
   function settingsChanged(pushed?: unknown): void {
     session.settings.changed(pushed);
-    forgetFindings();
-    refreshSoon();
+    for (const thread of threads) thread.reconfigured();
+    refreshSoon(true);
   }
 
   documents.onDidChangeContent(({ document }) => {
     const path = pathOf(document.uri);
     if (!path) return;
+    if (session.open.has(path)) session.thread.interrupt(path);
     session.open.set(path, document);
     pace.noteEdit();
     changed(path);

@@ -1,4 +1,5 @@
 import { CodeActionKind, CodeActionTriggerKind } from "vscode-languageserver";
+import { pathOf } from "./paths";
 import type { Feature } from "./session";
 
 export const fixAllKind = `${CodeActionKind.SourceFixAll}.rocm`;
@@ -7,9 +8,13 @@ export const codeActions: Feature = (session) => {
   session.connection.onCodeAction(async (params, cancellation) => {
     const { triggerKind, only } = params.context;
     if (triggerKind === CodeActionTriggerKind.Automatic && !only) await session.pace.afterLastEdit();
-    if (cancellation.isCancellationRequested) return [];
-    const { actionsFor } = await import("./fixActions");
-    return actionsFor(session, params, cancellation);
+    const path = pathOf(params.textDocument.uri);
+    if (!path) return [];
+    const text = session.openText(path);
+    const request = { path, range: params.range, only, folder: session.settings.folderOf(path) };
+    const actions = await session.thread.ask("actionsFor", request, cancellation);
+    // Edits for text that has changed meanwhile would land in the wrong places.
+    return actions && session.openText(path) === text ? actions : [];
   });
   return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, fixAllKind] } };
 };

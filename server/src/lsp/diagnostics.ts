@@ -1,8 +1,9 @@
 import { DiagnosticSeverity, Range, type Diagnostic } from "vscode-languageserver";
+import type { EditorTraits } from "../protocol";
 import type { Severity } from "../rules/rule";
 import type { Located } from "../workspace/positions";
+import { uriOf, type OpenFiles } from "./paths";
 import { referenceOf } from "./ruleReference";
-import type { Session } from "./session";
 
 const source = "rocm";
 
@@ -13,16 +14,16 @@ const severities: Record<Severity, DiagnosticSeverity> = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function diagnosticOf(session: Session, finding: Located): Diagnostic {
+export function diagnosticOf(finding: Located, open: OpenFiles, editor?: EditorTraits): Diagnostic {
   return {
     source,
     code: finding.code,
-    codeDescription: referenceOf(finding.code, session.editor !== undefined),
+    codeDescription: referenceOf(finding.code, editor !== undefined),
     severity: severities[finding.severity],
     range: finding.range,
     message: finding.message,
     relatedInformation: finding.related.map(({ span, range, message }) => ({
-      location: { uri: session.uriOf(span.file), range },
+      location: { uri: uriOf(span.file, open), range },
       message,
     })),
   };

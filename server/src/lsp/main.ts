@@ -8,8 +8,9 @@ import { editorTraitsOf } from "./editorTraits";
 import { hover } from "./hover";
 import { inlayHints } from "./inlayHints";
 import { registerMachineRequests } from "./machineRequests";
+import { pathOf } from "./paths";
 import { semanticTokens } from "./semanticTokens";
-import { pathOf, Session, type Feature } from "./session";
+import { Session, type Feature } from "./session";
 
 const features: Feature[] = [checking, describeProject, codeActions, hover, completion, inlayHints, semanticTokens];
 

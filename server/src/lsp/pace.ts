@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 const shortestPause = 120;
 const longestPause = 1000;
 
-/** When to evaluate after an edit. Nothing else is answered meanwhile, so a slow project waits for a longer pause. */
+/** When to evaluate after an edit. A slow project waits for a longer pause, since the next key may waste the work. */
 export class Pace {
   private lastCheckMilliseconds = 0;
   private lastEdit = -Infinity;

@@ -1,48 +1,37 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Diagnostic } from "vscode-languageserver";
+import { CancellationTokenSource, type Diagnostic } from "vscode-languageserver";
 import { withoutRepeats } from "../workspace/findings";
-import { located, type Located } from "../workspace/positions";
+import type { Located } from "../workspace/positions";
 import { configDiagnostic, diagnosticOf } from "./diagnostics";
+import { uriOf } from "./paths";
 import type { Session } from "./session";
-import type { WorkspaceCheck } from "./workspaceCheck";
+import { nothingFound, type WorkspaceCheck } from "./workspaceCheck";
 
 /** Keeps the editor's diagnostics in step with the projects of the open files and with the workspace check. */
 export class Publisher {
   private readonly published = new Map<string, string>();
-  private round = 0;
+  private upToDate = new CancellationTokenSource();
+  private rounds = { started: 0, published: 0 };
 
   constructor(
     private readonly session: Session,
     private readonly workspaceCheck: WorkspaceCheck,
   ) {}
 
-  /** Lets other requests in between projects, and gives way to a later call. */
   async refresh(): Promise<void> {
-    const { open, workspace, connection } = this.session;
-    const round = ++this.round;
-    const findings = new Map<string, Located[]>();
-    let configErrors = new Map<string, string>();
-    for (const path of [...open.keys()]) {
-      const project = await workspace
-        .projectOf(path)
-        .catch((error) => connection.console.warn(`${path} was not checked: ${String(error)}`));
-      if (project && !findings.has(project.root.path)) {
-        const { checker, selection } = await this.session.checkerFor(project);
-        const own = checker.findingsOf(project, selection).map((finding) => located(project, finding));
-        findings.set(project.root.path, own);
-        configErrors = checker.configErrors;
-        await nextTurn();
-      }
-      if (round !== this.round) return;
-    }
-    const { results } = this.workspaceCheck;
-    this.publish(new Map([...results.findings, ...findings]), new Map([...results.configErrors, ...configErrors]));
-    workspace.forgetUnused();
+    const { open, thread } = this.session;
+    const [{ token }, round] = [this.upToDate, ++this.rounds.started];
+    const isIdle = open.size === 0 && !thread.isRunning;
+    const own = isIdle ? nothingFound : await thread.ask("checkOpenFiles", [...open.keys()], token);
+    if (!own || token.isCancellationRequested || round < this.rounds.published) return;
+    this.rounds.published = round;
+    const { findings, configErrors } = this.workspaceCheck.results;
+    this.publish(new Map([...findings, ...own.findings]), new Map([...configErrors, ...own.configErrors]));
   }
 
-  /** Makes a running refresh stop, since what it works on is outdated. */
+  /** Makes the running refreshes stop, since what they work on is outdated. */
   abandon(): void {
-    this.round++;
+    this.upToDate.cancel();
+    this.upToDate = new CancellationTokenSource();
   }
 
   private publish(findings: Map<string, Located[]>, configErrors: Map<string, string>): void {
@@ -52,7 +41,7 @@ export class Publisher {
     for (const path of [...this.published.keys(), ...session.open.keys()]) byFile.set(path, []);
     for (const finding of withoutRepeats([...findings.values()].flat())) {
       const diagnostics = byFile.get(finding.span.file) ?? [];
-      diagnostics.push(diagnosticOf(session, finding));
+      diagnostics.push(diagnosticOf(finding, session.open, session.editor));
       byFile.set(finding.span.file, diagnostics);
     }
     for (const [path, reason] of configErrors) byFile.set(path, [configDiagnostic(reason)]);
@@ -61,7 +50,7 @@ export class Publisher {
       const version = session.open.get(path)?.version;
       const state = JSON.stringify([version, diagnostics]);
       if (this.published.get(path) === state) continue;
-      void session.connection.sendDiagnostics({ uri: session.uriOf(path), version, diagnostics });
+      void session.connection.sendDiagnostics({ uri: uriOf(path, session.open), version, diagnostics });
       if (diagnostics.length > 0 || version !== undefined) this.published.set(path, state);
       else this.published.delete(path);
     }

@@ -8,7 +8,7 @@ import { documentOf } from "./subject";
 export const semanticTokens: Feature = (session) => {
   session.connection.languages.semanticTokens.on(async ({ textDocument }) => {
     const builder = new SemanticTokensBuilder();
-    const { file, editing } = (await documentOf(session, textDocument)) ?? {};
+    const { file, editing } = (await documentOf(textDocument, session.openText)) ?? {};
     const colours = editing?.colours;
     if (!file || !colours || session.editor?.colouredLanguages.includes(colours.language)) return builder.build();
     const { withRocmWords } = await import("../editing/colours");

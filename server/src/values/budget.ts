@@ -3,6 +3,8 @@ import { LimitExceeded, limits } from "./limits";
 import type { Span } from "./span";
 
 const operationsPerStep = 24;
+// Some 50 ms of work, and more than most recipes take in all.
+const stepsPerPulse = 5000;
 
 /** What is left for the evaluation of one project. Every loop and every recursion of a reader draws on it. */
 export class Budget {
@@ -13,17 +15,25 @@ export class Budget {
   steps = 0;
   depth = 0;
   private effortCharged = effort.spent;
+  private nextPulse = stepsPerPulse;
+
+  /** `pulse` is called now and then during a long evaluation, which it can end by throwing. */
+  constructor(private readonly pulse?: () => void) {}
 
   step(place?: Span, cost = 1): void {
     if (place) this.place = place;
     this.steps += cost + (effort.spent - this.effortCharged) / operationsPerStep;
     this.effortCharged = effort.spent;
     if (this.steps > limits.steps) throw new LimitExceeded("steps");
+    if (this.steps < this.nextPulse) return;
+    this.nextPulse = this.steps + stepsPerPulse;
+    this.pulse?.();
   }
 
   /** Takes up an evaluation that had ended, with this many steps spent. */
   restart(steps: number): void {
     this.steps = steps;
+    this.nextPulse = steps + stepsPerPulse;
     this.effortCharged = effort.spent;
   }
 

@@ -8,6 +8,8 @@ export interface Disk {
   skim(path: string, end?: string): string | undefined;
   exists(path: string): boolean;
   list(directory: string): string[];
+  /** The files that the user has edited since `read` got its texts. A long evaluation asks now and then. */
+  editedMeanwhile?(): string[];
 }
 
 export const configName = ".rocm-lint.json";

@@ -1,4 +1,4 @@
-import type { Format, Reading, Shortcut } from "../formats/format";
+import type { EditedFile, Format, Reading, Shortcut } from "../formats/format";
 import type { SourceFile } from "../languages/source";
 import type { Unit } from "../model/model";
 import { Recorder } from "../model/recorder";
@@ -21,20 +21,32 @@ export interface Project {
   withEdit?(file: SourceFile): Project | undefined;
 }
 
-/** `focus` is the file that is likely to be edited next. */
+/** Ends an evaluation that an edit has made useless. */
+export class Outdated extends Error {}
+
+/** `focus` is the file that is likely to be edited next. Throws `Outdated`, if the disk tells of edits. */
 export function evaluate(root: SourceFile, format: Format, files: Snapshot, focus?: string): Project {
   let shortcut: Shortcut | undefined;
-  const project = gather(root, format, files, (reading) => {
+  const inFocus: EditedFile | undefined = focus
+    ? { path: focus, isFollowed: false, offerShortcut: (offered) => (shortcut = offered) }
+    : undefined;
+  const budget = new Budget(() => {
+    if (files.outdated().some((path) => path !== focus || !inFocus?.isFollowed)) throw new Outdated();
+  });
+  const project = gather({ root, format, files }, budget, (reading) => {
     if (isOversized(root)) throw new LimitExceeded("fileBytes");
-    if (focus) reading.focus = { path: focus, offerShortcut: (offered) => (shortcut = offered) };
-    format.read(root, reading);
+    format.read(root, { ...reading, focus: inFocus });
   });
   // The notice of a file that is too large comes from reading it, which the shortcut would pass over.
   if (!shortcut || files.hasOversized) return project;
   const withEdit = (file: SourceFile): Project | undefined => {
     if (file.path !== focus || isOversized(file)) return undefined;
     let isDone = false;
-    const edited = gather(root, format, files.with(file), (reading) => (isDone = !!shortcut?.(reading)));
+    const edited = gather(
+      { root, format, files: files.with(file) },
+      new Budget(),
+      (reading) => (isDone = !!shortcut?.(reading)),
+    );
     return isDone ? { ...edited, withEdit } : undefined;
   };
   return { ...project, withEdit };
@@ -44,8 +56,12 @@ function isOversized({ text }: SourceFile): boolean {
   return Buffer.byteLength(text) > limits.fileBytes;
 }
 
-function gather(root: SourceFile, format: Format, files: Snapshot, read: (reading: Reading) => void): Project {
-  const [budget, flow] = [new Budget(), new Flow()];
+function gather(
+  { root, format, files }: Pick<Project, "root" | "format" | "files">,
+  budget: Budget,
+  read: (reading: Reading) => void,
+): Project {
+  const flow = new Flow();
   const project: Project = { root, format, files, units: [], notices: [] };
   const place = () => budget.place ?? { file: root.path, start: 0, end: 0 };
   files.sources.set(root.path, root);
@@ -63,6 +79,7 @@ function gather(root: SourceFile, format: Format, files: Snapshot, read: (readin
     });
     if (budget.stop) throw budget.stop.error;
   } catch (error) {
+    if (error instanceof Outdated) throw error;
     const stop = error instanceof LimitExceeded ? budget.stop : undefined;
     const span = stop?.place ?? place();
     project.notices.push(stopNotice(stop?.error ?? error, span));

@@ -51,6 +51,11 @@ export class Snapshot implements Files {
     return mayBeFolder && [...asked, this.listed].some((paths) => [...paths.keys()].some(isInside));
   }
 
+  /** The files that have been read, and that the user has edited since. */
+  outdated(): string[] {
+    return this.disk.editedMeanwhile?.().filter((path) => this.sources.has(path)) ?? [];
+  }
+
   /** A copy in which one file has another text. */
   with(file: SourceFile): Snapshot {
     const copy = new Snapshot(this.disk);

@@ -49,17 +49,14 @@ export class Workspace {
     return [...this.projects.values()].find(({ files }) => files.sources.has(path));
   }
 
-  /** A file was edited, or a file or a folder was made or removed. Says whether that outdates a project. */
-  changed(path: string, madeOrRemoved = false): boolean {
+  /** A file was edited, or a file or a folder was made or removed. */
+  changed(path: string, madeOrRemoved = false): void {
     if (!madeOrRemoved && kindOf(path)) this.focus = path;
-    let isOutdating = false;
     for (const [root, { files }] of this.projects) {
       if (!files.dependsOn(path, madeOrRemoved)) continue;
       const changes = this.changes.get(root) ?? new Map<string, boolean>();
       this.changes.set(root, changes.set(path, madeOrRemoved || changes.get(path) === true));
-      isOutdating = true;
     }
-    return isOutdating;
   }
 
   /** Frees the projects that `wanted` rejects. */
@@ -77,8 +74,8 @@ export class Workspace {
     this.used.add(root);
     const [known, changes] = [this.projects.get(root), this.changes.get(root)];
     if (known && !changes) return known;
-    this.forget(root);
     const project = (known && changes && this.afterEdits(known, changes)) ?? this.anew(root, format, known, changes);
+    this.forget(root);
     if (project) this.projects.set(root, project);
     return project;
   }

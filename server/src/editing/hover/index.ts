@@ -82,12 +82,16 @@ function onVariable(subject: Subject, offset: number): Hover | undefined {
   return { ...range, markdown: paragraphs(variable && describeVariable(variable), values) };
 }
 
+function isInRocmCode({ units, editing, file }: Subject, offset: number): boolean {
+  return !!units && editing.lexicon.stretchAt(file, offset)?.kind !== "comment";
+}
+
+/** The hovers to which an evaluation adds nothing. */
+export function hoverFromText(subject: Subject, offset: number): Hover | undefined {
+  return isInRocmCode(subject, offset) ? (onTarget(subject, offset) ?? onImportedTarget(subject, offset)) : undefined;
+}
+
 export function hoverAt(subject: Subject, offset: number): Hover | undefined {
-  if (!subject.units || subject.editing.lexicon.stretchAt(subject.file, offset)?.kind === "comment") return undefined;
-  return (
-    onTarget(subject, offset) ??
-    onImportedTarget(subject, offset) ??
-    onComponent(subject, offset) ??
-    onVariable(subject, offset)
-  );
+  if (!isInRocmCode(subject, offset)) return undefined;
+  return hoverFromText(subject, offset) ?? onComponent(subject, offset) ?? onVariable(subject, offset);
 }

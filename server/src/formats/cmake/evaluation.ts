@@ -89,7 +89,7 @@ export class Evaluation {
     readonly root: string,
     private readonly execute: (statement: Statement, evaluation: Evaluation) => void,
   ) {
-    this.focus = focus && new Focus(focus.path, files);
+    this.focus = focus && new Focus(focus, files);
     this.files = this.focus?.files ?? files;
     this.budget = budget;
     this.flow = flow;

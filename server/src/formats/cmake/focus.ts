@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { Files } from "../../languages/source";
 import { lookTheSame, type Entries } from "../../values/journal";
+import type { EditedFile } from "../format";
 import type { Evaluation } from "./evaluation";
 import type { Notes } from "./notes";
 
@@ -38,9 +39,10 @@ export class Focus {
   private visit?: Visit;
 
   constructor(
-    private readonly path: string,
+    private readonly edited: EditedFile,
     private source: Files,
   ) {
+    const { path } = edited;
     this.directory = dirname(path);
     const isOwner = (directory: string) => dirname(directory) === directory || source.exists(listIn(directory));
     while (basename(path) !== "CMakeLists.txt" && !isOwner(this.directory)) this.directory = dirname(this.directory);
@@ -50,6 +52,7 @@ export class Focus {
   around(directory: string | undefined, evaluation: Evaluation, run: () => void): void {
     const { recorder, flow, budget } = evaluation;
     if (directory !== this.directory || this.notes.length > 0) return run();
+    this.edited.isFollowed = !this.filesRead.has(this.edited.path);
     const { steps } = budget;
     const goBack = evaluation.bookmark();
     this.notes.push(recorder.takeNotes());
@@ -66,8 +69,8 @@ export class Focus {
    * the place of `this.notes`; there are none where the edit reaches further.
    */
   shortcut(evaluation: Evaluation): ((files: Files) => Notes[] | undefined) | undefined {
-    const { visit, filesRead: readElsewhere } = this;
-    if (!visit?.filesRead.has(this.path) || readElsewhere.has(this.path)) return undefined;
+    const { visit, edited, filesRead: readElsewhere } = this;
+    if (!visit?.filesRead.has(edited.path) || readElsewhere.has(edited.path)) return undefined;
     const { flow, budget } = evaluation;
     const readLater = flow.journal.rewind();
     const stepsElsewhere = budget.steps - visit.steps;

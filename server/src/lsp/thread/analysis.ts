@@ -1,0 +1,96 @@
+import { receiveMessageOnPort } from "node:worker_threads";
+import type { MessageConnection, TextDocumentIdentifier } from "vscode-languageserver";
+import type { Subject } from "../../editing/subject";
+import { formatOf } from "../../formats";
+import type { Selection } from "../../rules/rule";
+import type { Checker } from "../../workspace/checker";
+import { withUnsaved, type Disk } from "../../workspace/disk";
+import { Outdated, type Project } from "../../workspace/project";
+import { Snapshot } from "../../workspace/snapshot";
+import { Workspace } from "../../workspace/workspace";
+import { documentOf } from "../subject";
+import { busy, selectionFor, warning, type EditNotice, type News, type Setup } from "./messages";
+
+/** What the answers of a thread share: the editor's texts over the disk, and the projects. */
+export class Analysis {
+  /** The open files, by path. */
+  readonly open = new Map<string, { uri: string; text: string }>();
+  readonly disk: Disk = {
+    ...withUnsaved((path) => this.open.get(path)?.text),
+    editedMeanwhile: () => {
+      void this.server.sendNotification(busy);
+      return this.pendingEdits().map(({ path }) => path);
+    },
+  };
+  readonly workspace = new Workspace(this.disk);
+  private checker?: Promise<Checker>;
+  private serial = 0;
+  private edits: EditNotice[] = [];
+
+  constructor(
+    readonly server: MessageConnection,
+    readonly setup: Setup,
+  ) {}
+
+  hear({ serial, changes, isReconfigured }: News): void {
+    this.serial = serial;
+    this.pendingEdits();
+    if (isReconfigured) this.checker = undefined;
+    for (const { path, madeOrRemoved, document } of changes) {
+      if (document) this.open.set(path, document);
+      else this.open.delete(path);
+      this.workspace.changed(path, madeOrRemoved);
+    }
+  }
+
+  selectionFor(path: string): Promise<Selection> {
+    return this.server.sendRequest(selectionFor, { path });
+  }
+
+  /** The rules are loaded on first use. */
+  currentChecker(): Promise<Checker> {
+    return (this.checker ??= import("../../workspace/checker").then(({ Checker }) => new Checker(this.disk)));
+  }
+
+  /** For a file or a folder that cannot be read, which must not cost the others their check. */
+  readonly passOver = (error: unknown): undefined => {
+    if (error instanceof Outdated) throw error;
+    void this.server.sendNotification(warning, { message: `Not checked: ${String(error)}` });
+  };
+
+  /** Also for a file that has no word of ROCm itself, in a project whose root has. */
+  async projectHolding(path: string): Promise<Project | undefined> {
+    const format = await formatOf(path);
+    for (const file of [path, ...(format?.rootsOf?.(path, new Snapshot(this.disk)) ?? [])]) {
+      const project = await this.workspace.projectOf(file);
+      if (project?.files.sources.has(path)) return project;
+    }
+    return undefined;
+  }
+
+  async subjectOf(document: TextDocumentIdentifier): Promise<Subject | undefined> {
+    const subject = await documentOf(document, (path) => this.open.get(path)?.text);
+    if (!subject) return undefined;
+    const { path, text } = subject.file;
+    const { install } = await this.selectionFor(path);
+    const project = await this.projectHolding(path);
+    // An edit that came meanwhile makes the project's offsets useless for this request.
+    const isSame = project?.files.sources.get(path)?.text === text;
+    return { ...subject, install, units: isSame ? project?.units : undefined };
+  }
+
+  /** Spares a project of several files a new evaluation. The names in its units are of use, but not their offsets. */
+  async lastKnownSubjectOf(document: TextDocumentIdentifier): Promise<Subject | undefined> {
+    const subject = await documentOf(document, (path) => this.open.get(path)?.text);
+    const project = subject && this.workspace.lastProjectWith(subject.file.path);
+    if (!project || project.files.sources.size === 1) return this.subjectOf(document);
+    const { install } = await this.selectionFor(subject.file.path);
+    return { ...subject, install, units: project.units };
+  }
+
+  /** The edits whose texts have not come yet. */
+  private pendingEdits(): EditNotice[] {
+    for (let next; (next = receiveMessageOnPort(this.setup.edits));) this.edits.push(next.message);
+    return (this.edits = this.edits.filter(({ serial }) => serial > this.serial));
+  }
+}
