@@ -4,7 +4,7 @@ import { opaque } from "../../server/src/values/conditions";
 import { Flow } from "../../server/src/values/flow";
 import { always } from "../../server/src/values/guard";
 import { LimitExceeded } from "../../server/src/values/limits";
-import { append, join, split } from "../../server/src/values/lists";
+import { append, join, nonEmpty, split } from "../../server/src/values/lists";
 import { asString, cut, exactSpanOf, replace, spanOf } from "../../server/src/values/strings";
 import { alternatives, concat, concatAll, either, empty, literal, narrow } from "../../server/src/values/text";
 import { formula, holds, seeded, valueIn, worlds } from "./arbitraries";
@@ -43,6 +43,23 @@ it("joins the items that are present", () => {
 
 it("has exactly one form in each world", () => {
   inEveryWorld(text, (world, value) => expect(present(alternatives(value), world)).toEqual([valueIn(value, world)]));
+});
+
+it("keeps its value when it is set again inside nested conditions", () => {
+  const assignment = fc.tuple(fc.array(fc.tuple(formula, fc.boolean()), { minLength: 1, maxLength: 3 }), word);
+  inEveryWorld(fc.array(assignment, { maxLength: 3 }), (world, assignments) => {
+    let [value, expected] = [literal("start"), "start"];
+    for (const [conditions, next] of assignments) {
+      const old = value;
+      value = conditions.reduce(
+        (inner, [{ guard }, side]) => (side ? either(guard, inner, old) : either(guard, old, inner)),
+        next,
+      );
+      if (conditions.every(([{ truth }, side]) => truth(world) === side)) expected = asString(next);
+    }
+    expect(valueIn(value, world)).toBe(expected);
+    expect(holds(nonEmpty(value), world)).toBe(expected !== "");
+  });
 });
 
 it("replaces across pieces", () => {

@@ -1,8 +1,8 @@
 import { findGpu } from "../catalog/gpus";
 import { parseTargetId } from "../catalog/targetId";
-import { and, compatible, or } from "../values/guard";
+import { and, isApproximate, or } from "../values/guard";
 import { split } from "../values/lists";
-import { spanKey } from "../values/span";
+import { contains, spanKey } from "../values/span";
 import { asString, exactSpanOf, outline, slice, spanOf } from "../values/strings";
 import { alternatives, somePiece, type Text } from "../values/text";
 import type { GpuEntry, GpuList, Splitter } from "./model";
@@ -39,10 +39,10 @@ function entriesOf({ budget }: Recorder, value: Text, { span, guard }: Required<
       const text = slice(form.value, prefix?.exec(outline(form.value))?.[0].length ?? 0);
       const id = asString(text);
       const own = and(item.guard, form.guard);
-      // Under a widened guard, pieces from different branches may meet here that never meet in a real build.
-      const doubtful = !exactSpanOf(text) && compatible(own, true) !== true;
       const both = and(guard, own);
-      return !id || doubtful || both === false ? [] : { id, text, span: spanOf(text) ?? span, guard: both };
+      // Under an approximate guard, pieces from different branches may meet here that never meet in a real build.
+      const isDoubtful = id && !exactSpanOf(text) && isApproximate(both) && !findGpu(id);
+      return !id || isDoubtful || both === false ? [] : { id, text, span: spanOf(text) ?? span, guard: both };
     }),
   );
   // An item is met once for each form of what stands before it.
@@ -58,8 +58,13 @@ function entriesOf({ budget }: Recorder, value: Text, { span, guard }: Required<
 /** A value that is known to be read as GPU targets. */
 export function recordGpus(recorder: Recorder, value: Text, use: GpuUse, place: Place): void {
   const fact = recorder.fact(place);
-  if (fact.guard !== false)
-    recorder.unit.gpuLists.push({ value, ...fact, ...use, entries: entriesOf(recorder, value, fact) });
+  if (fact.guard === false) return;
+  // Under an approximate guard a word from elsewhere may only seem to arrive, so it counts if it is meant for a GPU.
+  const entries = entriesOf(recorder, value, fact).filter(
+    ({ id, guard, span }) =>
+      /^gfx/i.test(id) || resemblesTarget(id) || contains(fact.span, span) || !isApproximate(guard),
+  );
+  recorder.unit.gpuLists.push({ value, ...fact, ...use, entries });
 }
 
 /** A project's own variable may hold flags or -D options ready-made, or AdaptiveCpp's hip:gfx90a. */

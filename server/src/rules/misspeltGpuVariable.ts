@@ -64,6 +64,7 @@ function wantedFor(setting: Setting, unit: Unit): string | undefined {
     scope === "property" ||
     findVariable(name) ||
     unit.reads.has(name) ||
+    !mentionsTargets(value) ||
     !isRealTarget(outline(split(value, ";, ").at(-1)?.value ?? empty))
   )
     return undefined;

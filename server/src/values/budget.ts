@@ -2,7 +2,7 @@ import { effort } from "./effort";
 import { LimitExceeded, limits } from "./limits";
 import type { Span } from "./span";
 
-const operationsPerStep = 24;
+const operationsPerStep = 48;
 // Some 50 ms of work, and more than most recipes take in all.
 const stepsPerPulse = 5000;
 

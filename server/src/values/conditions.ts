@@ -24,6 +24,11 @@ export function opaque(subject: string): Guard {
   return guardOf({ kind: "opaque", subject });
 }
 
+/** An opaque condition in the place of one that is too intricate to keep. */
+export function standIn(subject: string): Guard {
+  return guardOf({ kind: "opaque", subject, standsIn: true });
+}
+
 export function atLeast(subject: string, version: Version): Guard {
   return /[1-9]/.test(version) ? guardOf({ kind: "atLeast", subject, version }) : true;
 }

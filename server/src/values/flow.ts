@@ -1,4 +1,4 @@
-import { opaque } from "./conditions";
+import { opaque, standIn } from "./conditions";
 import { and, assuming, eitherGuard, isExact, not, or, type Guard, type Guarded } from "./guard";
 import { Journal, Table } from "./journal";
 
@@ -135,7 +135,7 @@ export class Flow {
 
   private decide(condition: Guard): Guard {
     const left = assuming(condition, this.guard);
-    return isExact(left) ? left : this.undecidable();
+    return isExact(left) ? left : standIn(`#${this.serial++}`);
   }
 
   private enter(condition: Guard): Branch {

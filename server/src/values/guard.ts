@@ -1,5 +1,5 @@
 import { effort } from "./effort";
-import { compareTests, consequence, type Test } from "./tests";
+import { compareTests, consequence, standsAlone, type Test } from "./tests";
 
 /**
  * The condition under which something holds: an ordered decision tree over tests.
@@ -31,6 +31,11 @@ export function isExact(guard: Guard): boolean {
   return isDecision(guard) ? guard.exact : guard !== "unknown";
 }
 
+/** Whether it is exact, and has at most so many decisions. */
+export function isWithin(guard: Guard, size: number): boolean {
+  return isDecision(guard) ? guard.exact && guard.size <= size : guard !== "unknown";
+}
+
 export function guardOf(test: Test): Guard {
   return { test, yes: true, no: false, size: 1, exact: true };
 }
@@ -43,7 +48,7 @@ export function sameGuard(a: Guard, b: Guard): boolean {
 
 /** What is left of a guard once a test that comes before all of its own is answered. */
 function given(guard: Guard, test: Test, answer: boolean): Guard {
-  while (isDecision(guard)) {
+  while (typeof guard === "object") {
     const next = consequence(test, answer, guard.test);
     if (next === undefined) break;
     guard = next ? guard.yes : guard.no;
@@ -52,16 +57,26 @@ function given(guard: Guard, test: Test, answer: boolean): Guard {
 }
 
 function decision(test: Test, yes: Guard, no: Guard): Guard {
+  if (standsAlone(test)) return sameGuard(yes, no) ? yes : node(test, yes, no);
   if (sameGuard(given(yes, test, false), no)) return yes;
-  if (sameGuard(given(no, test, true), yes)) return no;
-  const size = 1 + (isDecision(yes) ? yes.size : 0) + (isDecision(no) ? no.size : 0);
+  return sameGuard(given(no, test, true), yes) ? no : node(test, yes, no);
+}
+
+function node(test: Test, yes: Guard, no: Guard): Guard {
+  const size = 1 + (typeof yes === "object" ? yes.size : 0) + (typeof no === "object" ? no.size : 0);
   return size > largestTree ? "unknown" : { test, yes, no, size, exact: isExact(yes) && isExact(no) };
 }
 
-function firstTest(a: Guard, b: Guard): Test | undefined {
+/** Below zero where the first test of `a` comes first, and above where that of `b` does. */
+function orderOf(a: Guard, b: Guard): number {
   effort.spent++;
-  if (!isDecision(a)) return isDecision(b) ? b.test : undefined;
-  return isDecision(b) && compareTests(b.test, a.test) < 0 ? b.test : a.test;
+  return typeof a !== "object" ? 1 : typeof b !== "object" ? -1 : compareTests(a.test, b.test);
+}
+
+/** `given`, with no more comparing where it is known whether the guard starts with the test. */
+function side(guard: Guard, test: Test, answer: boolean, startsWithIt: boolean): Guard {
+  if (!standsAlone(test)) return given(guard, test, answer);
+  return startsWithIt && typeof guard === "object" ? (answer ? guard.yes : guard.no) : guard;
 }
 
 /** "and" when `decisive` is false, "or" when it is true. */
@@ -69,12 +84,14 @@ function combine(a: Guard, b: Guard, decisive: boolean): Guard {
   if (a === decisive || b === decisive) return decisive;
   if (a === !decisive || a === b) return b;
   if (b === !decisive) return a;
-  const test = firstTest(a, b);
-  if (!test) return "unknown";
+  const order = orderOf(a, b);
+  const first = order > 0 ? b : a;
+  if (typeof first !== "object") return "unknown";
+  const { test } = first;
   return decision(
     test,
-    combine(given(a, test, true), given(b, test, true), decisive),
-    combine(given(a, test, false), given(b, test, false), decisive),
+    combine(side(a, test, true, order <= 0), side(b, test, true, order >= 0), decisive),
+    combine(side(a, test, false, order <= 0), side(b, test, false, order >= 0), decisive),
   );
 }
 
@@ -107,11 +124,12 @@ export function eitherGuard(condition: Guard, yes: Guard, no: Guard): Guard {
 /** A simpler guard that agrees with `guard` wherever `assumption` holds. */
 export function assuming(guard: Guard, assumption: Guard): Guard {
   if (!isDecision(guard) || !isDecision(assumption)) return guard;
-  const test = firstTest(guard, assumption) ?? guard.test;
-  const yes = given(guard, test, true);
-  const no = given(guard, test, false);
-  const ifYes = given(assumption, test, true);
-  const ifNo = given(assumption, test, false);
+  const order = orderOf(guard, assumption);
+  const { test } = order > 0 ? assumption : guard;
+  const yes = side(guard, test, true, order <= 0);
+  const no = side(guard, test, false, order <= 0);
+  const ifYes = side(assumption, test, true, order >= 0);
+  const ifNo = side(assumption, test, false, order >= 0);
   if (ifYes === false) return assuming(no, ifNo);
   if (ifNo === false) return assuming(yes, ifYes);
   if (yes === no) return assuming(yes, or(ifYes, ifNo));
@@ -145,6 +163,11 @@ export function someTest(guard: Guard, passes: (test: Test) => boolean): boolean
   return isDecision(guard) && (passes(guard.test) || someTest(guard.yes, passes) || someTest(guard.no, passes));
 }
 
+/** Whether it may seem to hold where it really cannot, since a part of it was widened or replaced. */
+export function isApproximate(guard: Guard): boolean {
+  return !isExact(guard) || someTest(guard, (test) => test.kind === "opaque" && !!test.standsIn);
+}
+
 /** The guard with each test that `forget` picks answered whichever way lets it hold. */
 export function forgetting(guard: Guard, forget: (test: Test) => boolean): Guard {
   if (!isDecision(guard)) return guard;
@@ -156,6 +179,14 @@ export function forgetting(guard: Guard, forget: (test: Test) => boolean): Guard
 /** The items that can hold under `guard`, each narrowed to it. */
 export function under<T>(guard: Guard, items: readonly Guarded<T>[]): Guarded<T>[] {
   return items.map((item) => ({ ...item, guard: and(guard, item.guard) })).filter((item) => item.guard !== false);
+}
+
+/** Where a test holds for whichever of the options applies. Their guards exclude each other and leave nothing out. */
+export function whereAmong<T>(options: readonly Guarded<T>[], test: (value: T) => Guard): Guard {
+  const results = options.map(({ value }) => test(value));
+  const [first = false] = results;
+  if (results.every((result) => result === first)) return first;
+  return anyOf(options.map(({ guard }, at) => and(guard, results[at] ?? false)));
 }
 
 export function always<T>(value: T): Guarded<T> {

@@ -1,4 +1,4 @@
-import { anyOf, and, type Guard } from "./guard";
+import { whereAmong, type Guard } from "./guard";
 import type { Span } from "./span";
 import { alternatives, concatAll, isPlain, literal, mapForms, mapPieces } from "./text";
 import type { Literal, Meaning, Plain, Symbolic, Text } from "./text";
@@ -111,7 +111,7 @@ export function mapCharacters(text: Text, change: (characters: string) => string
 /** The guard under which a test of plain text holds. */
 export function guardWhere(text: Text, test: (form: Plain) => Guard): Guard {
   if (isPlain(text)) return test(text);
-  return anyOf(alternatives(text).map(({ guard, value }) => and(guard, test(value))));
+  return whereAmong(alternatives(text), test);
 }
 
 /** Where a text was written: its longest run of known pieces that stand together in a file, else its first symbol. */

@@ -5,7 +5,8 @@ export type Test =
   | { kind: "atLeast"; subject: string; version: Version }
   | { kind: "equals"; subject: string; value: string }
   | { kind: "setting"; subject: string; byDefault?: boolean }
-  | { kind: "opaque"; subject: string };
+  /** `standsIn` for a condition that was too intricate to keep, so that what it excludes is forgotten. */
+  | { kind: "opaque"; subject: string; standsIn?: boolean };
 
 function compareStrings(a: string, b: string): number {
   return a === b ? 0 : a < b ? -1 : 1;
@@ -19,6 +20,11 @@ export function compareTests(a: Test, b: Test): number {
   if (a.kind === "atLeast" && b.kind === "atLeast") return compareVersions(a.version, b.version);
   if (a.kind === "equals" && b.kind === "equals") return compareStrings(a.value, b.value);
   return 0;
+}
+
+/** Whether its answer tells nothing of any other test. */
+export function standsAlone({ kind }: Test): boolean {
+  return kind === "opaque" || kind === "setting";
 }
 
 /** What `known` having the given answer tells of a test that does not come before it. */

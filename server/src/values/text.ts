@@ -1,4 +1,4 @@
-import { and, assuming, not, or, under, type Guard, type Guarded } from "./guard";
+import { and, assuming, isWithin, not, or, under, type Guard, type Guarded } from "./guard";
 import { LimitExceeded, limits } from "./limits";
 import type { Span } from "./span";
 
@@ -12,7 +12,8 @@ export type Meaning =
   | { is: "output"; programs: string[] }
   /** What whoever builds gave for a cache or an environment variable; `edited` once it may have been changed. */
   | { is: "input"; name: string; from: "cache" | "environment"; edited?: boolean }
-  | { is: "unknown"; widened?: boolean };
+  /** `forgotten` for what was known, but too intricate to keep; `widened` where that was past the stated limit. */
+  | { is: "unknown"; forgotten?: boolean; widened?: boolean };
 
 /** Never empty. Where its span is as long as its text, they match character by character. */
 export interface Literal {
@@ -47,7 +48,10 @@ export const empty: Plain = [];
 
 // A piece costs memory and time beyond its characters.
 const pieceOverhead = 16;
-const deepestChoice = 24;
+// Each use of a deep choice is costly, so only one of short values, such as names, may go on growing.
+const deepChoice = 24;
+const largestDeepChoice = 4096;
+const largestOpenedGuard = 24;
 
 export function literal(text: string, span?: Span): Plain {
   return text === "" ? empty : [{ kind: "literal", text, span }];
@@ -63,7 +67,7 @@ export function unknown(span?: Span): Plain {
 
 /** What a value becomes when it has too many alternatives. */
 export function widened(): Plain {
-  return symbol({ is: "unknown", widened: true });
+  return symbol({ is: "unknown", forgotten: true, widened: true });
 }
 
 export function sizeOf(text: Text): number {
@@ -118,8 +122,22 @@ export function choice(all: readonly Guarded<Text>[]): Text {
     size += sizeOf(value);
     for (const piece of value) if (piece.kind === "choice") depth = Math.max(depth, piece.depth + 1);
   }
-  const tooMany = options.length > limits.alternatives || depth > deepestChoice || size > limits.valueSize / 16;
+  const largest = depth > deepChoice ? largestDeepChoice : limits.valueSize / 16;
+  const tooMany = Math.max(options.length, depth) > limits.alternatives || size > largest;
   return tooMany ? widened() : [{ kind: "choice", options, size, depth }];
+}
+
+/**
+ * One side of a choice. A value that is set deep inside nested conditions leaves the old one at each level, and would
+ * multiply it with every such assignment. So a choice that holds the other side again is opened up.
+ */
+function optionsOf(guard: Guard, value: Text, otherSide: Text): Guarded<Text>[] {
+  const inner = value.length === 1 && value[0]?.kind === "choice" ? value[0].options : undefined;
+  if (inner?.some((option) => identical(option.value, otherSide))) {
+    const opened = under(guard, inner);
+    if (opened.every((option) => isWithin(option.guard, largestOpenedGuard))) return opened;
+  }
+  return [{ guard, value }];
 }
 
 /** `yes` where the condition holds, else `no`. What they share stays outside the choice, so appending stays linear. */
@@ -131,10 +149,9 @@ export function either(condition: Guard, yes: Text, no: Text): Text {
   let tail = 0;
   while (head < shortest && yes[head] === no[head]) head++;
   while (head + tail < shortest && yes.at(-1 - tail) === no.at(-1 - tail)) tail++;
-  const differing = choice([
-    { guard: condition, value: yes.slice(head, yes.length - tail) },
-    { guard: not(condition), value: no.slice(head, no.length - tail) },
-  ]);
+  const ifYes = yes.slice(head, yes.length - tail);
+  const ifNo = no.slice(head, no.length - tail);
+  const differing = choice([...optionsOf(condition, ifYes, ifNo), ...optionsOf(not(condition), ifNo, ifYes)]);
   return concat(yes.slice(0, head), differing, yes.slice(yes.length - tail));
 }
 

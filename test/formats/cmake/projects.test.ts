@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { gpus } from "../../../server/src/catalog/gpus";
 import { format as cmake } from "../../../server/src/formats/cmake";
 import { describeUnit } from "../../../server/src/model/description";
 import { expectFindings, memoryDisk } from "../../support/check";
@@ -123,6 +124,48 @@ it("keeps the targets among hundreds of conditional flags", () => {
     project(`if(A)\nset(f --offload-arch=«gfx924»)\nendif()\n${flags}\nadd_compile_options(\${f})`),
     typo,
   );
+});
+
+it.each(["$<$<CONFIG:Release>:--offload-arch=gfx942 -O3>", "$<$<CONFIG:Debug>:-O0 --offload-arch=gfx942>"])(
+  "keeps %s whole among dozens of conditional flags",
+  async (expression) => {
+    const flags = Array.from({ length: 30 }, (_, at) => `if(O${at})\nlist(APPEND f -W${at})\nendif()`).join("\n");
+    const text = `set(f -g)\nif(A)\nlist(APPEND f ${expression} --offload-arch=gfx90a)\nendif()\n${flags}`;
+    const { gpuLists } = await unitOf(`${text}\nadd_compile_options(\${f})`);
+    const built = gpuLists.filter(({ role }) => role === "built").flatMap(({ entries }) => entries);
+    expect(built.map(({ id }) => id)).toEqual(["gfx942", "gfx90a"]);
+  },
+);
+
+it("keeps every value of a variable that is set again and again inside nested conditions", async () => {
+  const names = gpus.slice(0, 40).map(({ name }) => name);
+  const choosing = (name) =>
+    `if(ARCH_${name})\nif(HIP)\nif(NOT OWN_FLAGS)\nset(gpu ${name})\nendif()\nendif()\nendif()`;
+  const { gpuLists } = await unitOf(`set(gpu "")\n${names.map(choosing).join("\n")}\nset(GPU_TARGETS \${gpu})`);
+  expect(new Set(gpuLists.at(-1).entries.map(({ id }) => id))).toEqual(new Set(names));
+});
+
+it.each([
+  ["o*e", ["one"]],
+  ["one*e", []],
+  ["*n?", ["one"]],
+  ["*o*", ["one", "two"]],
+])("matches the glob %s", async (glob, names) => {
+  const files = { "one/CMakeLists.txt": "find_package(one)", "two/CMakeLists.txt": "find_package(two)" };
+  const text = `file(GLOB all LIST_DIRECTORIES true ${glob})\nforeach(each \${all})\nadd_subdirectory(\${each})\nendforeach()`;
+  expect((await unitOf(text, files)).dependencies.map(({ name }) => name)).toEqual(names);
+});
+
+describe.each([3, 10, 30, 120])("among %d conditional groups of arguments, takes no name for a target", (count) => {
+  it.each([
+    ["by position", "gfx90a", "build gpus name", ""],
+    ["by keyword", "GPUS gfx90a NAME", "build", 'cmake_parse_arguments(A "" NAME GPUS ${ARGN})\nset(gpus ${A_GPUS})'],
+    ["in pairs", "HIP_ARCHITECTURES gfx90a OUTPUT_NAME", "build", "set_target_properties(a PROPERTIES ${ARGN})"],
+  ])("%s", (_, words, header, body) => {
+    const groups = Array.from({ length: count }, (_, at) => `if(O${at})\nlist(APPEND all ${words} hip${at})\nendif()`);
+    const use = `function(${header})\n${body}\nset(CMAKE_HIP_ARCHITECTURES \${gpus})\nendfunction()\nbuild(\${all})`;
+    return expectFindings(project(`set(all)\n${groups.join("\n")}\n${use}`), []);
+  });
 });
 
 it("follows a glob that asks for directories", () =>

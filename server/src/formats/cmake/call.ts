@@ -1,9 +1,9 @@
-import { and, not, or, type Guard, type Guarded } from "../../values/guard";
+import { and, implies, isApproximate, not, or, type Guard, type Guarded } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
-import type { Text } from "../../values/text";
+import { unknown, type Text } from "../../values/text";
 import type { Evaluation } from "./evaluation";
-import { shift } from "./lists";
+import { shift } from "./shift";
 import type { Argument } from "./syntax/command";
 import type { Statement } from "./syntax/script";
 
@@ -71,9 +71,20 @@ export interface Section extends Guarded<Arg[]> {
   keyword: string;
 }
 
+/**
+ * An argument where it belongs to a section. Approximate guards may put it under a keyword that it never follows, so there
+ * it is unknown, unless the keyword is the `last` before it and is given wherever it is.
+ */
+function argumentWhere(arg: Arg, guard: Guard, section: Section, last?: Section): Arg {
+  const isDoubtful = isApproximate(guard) && !(section === last && implies(arg.guard, section.guard));
+  if (isDoubtful) return { ...arg, guard, value: unknown(), word: undefined };
+  return guard === arg.guard ? arg : { ...arg, guard };
+}
+
 /** Arguments grouped by keyword. What comes before any keyword is under "". */
 export class Sections {
-  readonly all: Section[] = [{ keyword: "", guard: true, value: [] }];
+  private readonly loose: Section = { keyword: "", guard: true, value: [] };
+  readonly all = [this.loose];
 
   /** `capacity` says how many arguments a keyword takes; those beyond it go under "". */
   constructor(args: Arg[], known: ReadonlySet<string>, capacity: (keyword: string) => number = () => Infinity) {
@@ -84,7 +95,7 @@ export class Sections {
       for (const entry of open) {
         const guard = and(entry.guard, arg.guard);
         if (guard === false) continue;
-        if (!isKeyword) entry.value.value.push(guard === arg.guard ? arg : { ...arg, guard });
+        if (!isKeyword) entry.value.value.push(argumentWhere(arg, guard, entry.value, this.all.at(-1)));
         if (!isKeyword) unclaimed = guard === arg.guard ? false : and(unclaimed, not(entry.guard));
         if (isKeyword || capacity(entry.value.keyword) === 1) entry.guard = and(entry.guard, not(arg.guard));
       }
@@ -93,7 +104,8 @@ export class Sections {
         const section = { keyword: arg.word ?? "", guard: arg.guard, value: [] };
         this.all.push(section);
         if (capacity(section.keyword) > 0) open.push({ guard: arg.guard, value: section });
-      } else if (unclaimed !== false) this.all[0]?.value.push({ ...arg, guard: unclaimed });
+      } else if (unclaimed !== false)
+        this.loose.value.push(argumentWhere(arg, unclaimed, this.loose, open.at(-1)?.value ?? this.loose));
     }
   }
 

@@ -10,6 +10,7 @@ import type { Arg } from "./call";
 import type { Evaluation } from "./evaluation";
 import { bounded } from "./guards";
 import { holdsSemicolon, itemsOf, narrowed } from "./lists";
+import { withoutRepeats } from "./summary";
 import type { Argument, Command, Part, Reference } from "./syntax/command";
 
 /** Whether only finding a ROCm package would set it. Projects also take names such as HIP_INCLUDE_DIR from the user. */
@@ -53,7 +54,7 @@ export function valueOf(parts: Part[], evaluation: Evaluation): Text {
 export function argsOf(written: Argument, whole: Text, { flow, budget }: Evaluation): Arg[] {
   const word = asString(whole);
   if (written.quoted || (word && !word.includes(";"))) return [{ guard: true, value: whole, word, written, whole }];
-  const items = holdsSemicolon(whole) ? itemsOf(whole) : [{ guard: nonEmpty(whole), value: whole }];
+  const items = holdsSemicolon(whole) ? withoutRepeats(itemsOf(whole)) : [{ guard: nonEmpty(whole), value: whole }];
   budget.step(undefined, items.length >> 4);
   const args = items.map((item) => {
     const guard = bounded(assuming(item.guard, flow.guard));
@@ -63,14 +64,16 @@ export function argsOf(written: Argument, whole: Text, { flow, budget }: Evaluat
   return args.filter(({ guard }) => guard !== false);
 }
 
-/** The last argument of an unfinished command is still being typed, so it is unknown. */
-export function expand({ name, args, unfinished, span }: Command, evaluation: Evaluation): Arg[] {
+/**
+ * The last argument of an unfinished command is still being typed, so it is unknown. `keepsWhole` is for a command that
+ * matters only for the variables that it reads, whose lists are not worth dividing.
+ */
+export function expand({ args, unfinished, span }: Command, evaluation: Evaluation, keepsWhole = false): Arg[] {
   const finished = unfinished && args.length > 1 ? args.slice(0, -1) : args;
-  // The text of a message is read for the variables in it, and is not worth dividing.
   const expanded: Arg[] = [];
   for (const written of finished) {
     const whole = valueOf(written.parts, evaluation);
-    for (const arg of argsOf(name === "message" ? { ...written, quoted: true } : written, whole, evaluation))
+    for (const arg of argsOf(keepsWhole ? { ...written, quoted: true } : written, whole, evaluation))
       expanded.push(arg);
   }
   if (unfinished) expanded.push(...argsOf({ quoted: false, parts: [], span }, unknown(span), evaluation));

@@ -6,6 +6,7 @@ import { choice, concat, concatAll, either, empty, literal, somePiece, type Text
 import type { Arg } from "./call";
 import { areEqual, compare, isTrue, operators } from "./comparisons";
 import { itemsOf, listOf, semicolon } from "./lists";
+import { depthOf } from "./summary";
 import { question } from "./symbols";
 
 /** The subject of guards that test which language a source is compiled in. */
@@ -90,11 +91,6 @@ export function generate(written: Text): Text {
     if (open.length > limits.nesting) break;
   }
   return open.length > 1 ? unknown() : concatAll([...(open[0]?.[0] ?? []), slice(text, done)]);
-}
-
-function depthOf(text: Text): number {
-  const characters = outline(text);
-  return /[<>]/.test(characters) ? characters.split("$<").length - characters.split(">").length : 0;
 }
 
 /** Arguments that end up in a list-valued property, as its items. One expression may reach over several arguments. */

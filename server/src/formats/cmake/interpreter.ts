@@ -38,22 +38,18 @@ export function execute(statement: Statement, evaluation: Evaluation): void {
   const block = blocks.get(name);
   if (block) return block(statement, evaluation);
 
-  const call = {
-    name,
-    args: expand(statement, evaluation),
-    span,
-    statement,
-  };
   const defined = definitions.get(name);
   // A project that replaces a command reaches the original with an underscore.
   const builtIn = commands.get(name) ?? (name.startsWith("_") ? commands.get(name.slice(1)) : undefined);
+  const isIdle = !defined && !builtIn && isHarmless(name, "variables");
+  const call = { name, args: expand(statement, evaluation, isIdle || name === "message"), span, statement };
   if (defined) {
     let isFollowed = true;
     evaluation.forEachOption(defined, (each) => (isFollowed = callDefinition(each, call, evaluation) && isFollowed));
     if (!isFollowed) forgetResults(call, evaluation);
   } else if (builtIn) builtIn(call, evaluation);
   else if (name === "cmake_language" && call.args[0]?.word === "CALL") callByName(call, evaluation);
-  else if (!isHarmless(name, "variables")) {
+  else if (!isIdle) {
     recordPossibleGpus(recorder, name, listOf(call.args), { span });
     recordNamedGpus(recorder, call.args, span);
     forgetResults(call, evaluation);

@@ -1,4 +1,4 @@
-import { always, and, assuming, eitherGuard, isDecision, not, or, sameGuard, under } from "../../values/guard";
+import { always, assuming, eitherGuard, isDecision, not, or, sameGuard, under } from "../../values/guard";
 import type { Guard, Guarded } from "../../values/guard";
 import { join, nonEmpty, split, type List } from "../../values/lists";
 import { asString, cut, sliceLiteral } from "../../values/strings";
@@ -236,20 +236,4 @@ export function eitherValue(condition: Guard, yes: Text, no: Text): Text {
   }
   if (done === 0 && left.length > 0 && right.length > 0) return either(condition, yes, no);
   return listOf([...merged, ...under(not(condition), right.slice(done))]);
-}
-
-/** The first item, whichever that is under each condition, and those after it. */
-export function shift<T extends Guarded<Text>>(items: readonly T[]): { first: Text; present: Guard; rest: T[] } {
-  if (items[0]?.guard === true) return { first: items[0].value, present: true, rest: items.slice(1) };
-  const options: Guarded<Text>[] = [];
-  const rest: T[] = [];
-  let present: Guard = false;
-  for (const item of items) {
-    const asFirst = and(item.guard, not(present));
-    const asLater = and(item.guard, present);
-    if (asFirst !== false) options.push({ guard: asFirst, value: narrow(item.value, asFirst) });
-    if (asLater !== false) rest.push({ ...item, guard: asLater });
-    present = or(present, item.guard);
-  }
-  return { first: choice([...options, { guard: not(present), value: empty }]), present, rest };
 }

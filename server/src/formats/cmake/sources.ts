@@ -4,7 +4,7 @@ import { recordFlags } from "../../model/flags";
 import type { Artifact, FlagUse } from "../../model/model";
 import type { Recorder } from "../../model/recorder";
 import { recordUse } from "../../model/uses";
-import { always, and, not, type Guard, type Guarded } from "../../values/guard";
+import { always, and, isExact, not, sameGuard, type Guard, type Guarded } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString } from "../../values/strings";
 import { alternatives, type Text } from "../../values/text";
@@ -69,13 +69,14 @@ export class Sources {
     const languages: Guarded<Language>[] = [];
     let unset = guard;
     for (const setting of this.languages.get(path) ?? []) {
+      const reached = and(unset, setting.guard);
       for (const form of alternatives(setting.value)) {
         const language = asString(form.value);
         const known = (["C", "CXX", "HIP"] as const).find((each) => each === language);
-        const where = and(and(unset, setting.guard), form.guard);
+        const where = and(reached, form.guard);
         languages.push({ guard: where, value: known ?? (language ? "other" : undefined) });
       }
-      unset = and(unset, not(setting.guard));
+      unset = isExact(unset) && sameGuard(reached, unset) ? false : and(unset, not(setting.guard));
       if (unset === false) return languages;
     }
     const usual = this.unsureOfLanguages.has(directory) ? undefined : languageByName(name);

@@ -1,12 +1,14 @@
 import { always, type Guarded, or } from "../../values/guard";
 import type { List } from "../../values/lists";
-import { somePiece, unknown, type Piece, type Text } from "../../values/text";
+import { outline } from "../../values/strings";
+import { somePiece, symbol, unknown, type Piece, type Text } from "../../values/text";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Arg } from "./call";
 import { bounded } from "./guards";
 
 const mostConditionalItems = 20;
 const flagForRules = /-f(gpu|cf-protection|(no-)?stack|openmp)|-std=|-Xarch/;
+const forgotten = () => symbol({ is: "unknown", forgotten: true });
 const interesting = new WeakMap<Piece, boolean>();
 
 /** Whether some rule may care about a value. */
@@ -17,6 +19,13 @@ export function isInteresting(item: Text): boolean {
     interesting.set(piece, verdict);
     return verdict;
   });
+}
+
+/** How many generator expressions an item opens, less those that it closes. */
+export function depthOf(item: Text): number {
+  if (!item.some((piece) => piece.kind === "literal" && /[<>]/.test(piece.text))) return 0;
+  const characters = outline(item);
+  return characters.split("$<").length - characters.split(">").length;
 }
 
 const origins = new WeakMap<Text, string>();
@@ -38,14 +47,15 @@ function originOf(text: Text): string {
  * Where branches cannot be lined up, an item is kept once for each, and a list doubles with every further branch.
  * Each written item then stays once, and an unknown one stands for the order and the count.
  */
-function withoutRepeats(items: List): List {
+export function withoutRepeats(items: List): List {
+  if (items.filter(({ guard }) => guard !== true).length <= mostConditionalItems) return items;
   const kept = new Map<unknown, Guarded<Text>>();
   for (const item of items) {
-    const key = item.guard === true ? item : originOf(item.value);
+    const key = item.guard === true || depthOf(item.value) !== 0 ? item : originOf(item.value);
     const twin = kept.get(key);
     kept.set(key, twin ? { ...twin, guard: bounded(or(twin.guard, item.guard)) } : item);
   }
-  return items.length - kept.size > mostConditionalItems ? [...kept.values(), always(unknown())] : items;
+  return items.length - kept.size > mostConditionalItems ? [...kept.values(), always(forgotten())] : items;
 }
 
 /**
@@ -55,9 +65,16 @@ function withoutRepeats(items: List): List {
 export function summarised(all: List): List {
   if (all.length <= mostConditionalItems) return all;
   const items = withoutRepeats(all);
-  const dull = new Set(items.filter(({ guard, value }) => guard !== true && !isInteresting(value)));
+  const isDull = ({ guard, value }: List[number]) => guard !== true && !isInteresting(value) && depthOf(value) === 0;
+  const dull = new Set(items.filter(isDull));
   if (dull.size <= mostConditionalItems) return items;
-  return [...items.filter((item) => !dull.has(item)), { guard: true, value: unknown() }];
+  // An item that stays keeps the keyword before it, or it would seem to follow an earlier one.
+  let keyword: List[number] | undefined;
+  for (const item of items) {
+    if (dull.has(item)) keyword = /^[A-Z_]+$/.test(outline(item.value)) ? item : keyword;
+    else if (keyword) dull.delete(keyword);
+  }
+  return [...items.filter((item) => !dull.has(item)), always(forgotten())];
 }
 
 const mostForms = 12;
@@ -76,7 +93,7 @@ export function hasFewForms(text: Text): boolean {
 
 /** Text that is not a list, as unknown if it has many forms and no rule can care about any of them. */
 export function summarisedText(text: Text): Text {
-  return !hasFewForms(text) && !isInteresting(text) ? unknown() : text;
+  return !hasFewForms(text) && !isInteresting(text) ? forgotten() : text;
 }
 
 const sourceFile = /\.(c|cc|cpp|cxx|cu|hip|h|hpp)$/;

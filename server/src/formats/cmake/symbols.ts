@@ -1,4 +1,4 @@
-import { equals, opaque, setting } from "../../values/conditions";
+import { equals, opaque, setting, standIn } from "../../values/conditions";
 import type { Guard } from "../../values/guard";
 import { meaningOf } from "../../values/strings";
 import { concatAll, mapPieces, somePiece, symbol, unknown } from "../../values/text";
@@ -46,7 +46,9 @@ export function identityOf(test: string, ...operands: Plain[]): string {
 
 /** A test that we cannot answer. */
 export function question(test: string, ...operands: Plain[]): Guard {
-  return opaque(identityOf(test, ...operands));
+  const isForgotten = (piece: Plain[number]) =>
+    piece.kind === "symbol" && piece.meaning.is === "unknown" && piece.meaning.forgotten;
+  return (operands.some((form) => form.some(isForgotten)) ? standIn : opaque)(identityOf(test, ...operands));
 }
 
 export function isSymbolTrue(piece: Symbolic): Guard {

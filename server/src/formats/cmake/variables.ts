@@ -130,6 +130,9 @@ export function ownerOf(name: string): string {
   return (end < 0 ? name : name.slice(0, end)).toLowerCase();
 }
 
+/** What a variable looked like over the cache. Giving the same text again lets all that is known of it be used again. */
+const lastSeen = new WeakMap<Local, { cached: Binding; hidden: Guard; binding: Binding }>();
+
 /** Normal variables over the cache over what comes from outside, and the environment. */
 export class ProjectVariables {
   scope: Scope;
@@ -165,10 +168,14 @@ export class ProjectVariables {
     if (local === untouched) return cached;
     // What a project unsets is its own, unless it is also in the cache.
     const hidden = this.cache.has(name) || /^CMAKE_|GPU_TARGETS$/.test(name) ? false : local.cleared;
-    return {
+    const last = lastSeen.get(local);
+    if (last?.cached === cached && last.hidden === hidden) return last.binding;
+    const binding = {
       value: eitherValue(local.defined, local.value, either(hidden, empty, cached.value)),
       defined: or(local.defined, and(not(hidden), cached.defined)),
     };
+    lastSeen.set(local, { cached, hidden, binding });
+    return binding;
   }
 
   /** Whether the project has neither set nor unset it. */

@@ -1,5 +1,5 @@
 import { isRealTarget, recordPossibleGpus } from "../../../model/gpuLists";
-import { always, and, anyOf, not } from "../../../values/guard";
+import { always, and, anyOf, implies, not } from "../../../values/guard";
 import type { Span } from "../../../values/span";
 import { asString } from "../../../values/strings";
 import { either, empty, literal, unknown } from "../../../values/text";
@@ -26,8 +26,8 @@ function ownArguments(start: number, { written }: Arg, evaluation: Evaluation): 
 
 /** A list of GPUs after a keyword for one value, in a file that never looks at what is left over. */
 function recordSurplus(given: Arg[], singles: string[], span: Span, { recorder, files }: Evaluation): void {
-  const isGpu = (arg?: Arg) => isRealTarget(arg?.word ?? "");
-  given.forEach(({ word = "" }, at) => {
+  given.forEach(({ word = "", guard }, at) => {
+    const isGpu = (arg?: Arg) => !!arg?.word && isRealTarget(arg.word) && implies(arg.guard, guard);
     if (!singles.includes(word) || !isGpu(given[at + 1]) || !isGpu(given[at + 2])) return;
     if (files.read(span.file)?.text.includes("UNPARSED_ARGUMENTS")) return;
     recordPossibleGpus(recorder, word, listOf(given.slice(at + 1, at + 3)), { span }, "one-value");

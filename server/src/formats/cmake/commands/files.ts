@@ -22,6 +22,17 @@ const readFile: Handler = ({ args, span }, evaluation) => {
 
 const mostMatches = 300;
 
+/** Nearly all globs have one star, for which the engine of regular expressions is far too slow. */
+function wildcardOf(part: string): (name: string) => boolean {
+  const [, head, tail = ""] = /^([^*?]*)\*([^*?]*)$/.exec(part) ?? [];
+  if (head !== undefined) return (name) => name.startsWith(head) && name.slice(head.length).endsWith(tail);
+  const source = part
+    .replace(/[^\w*?]/g, "\\$&")
+    .replaceAll("*", ".*")
+    .replaceAll("?", ".");
+  return (name) => !!patternOf(`^${source}$`)?.find(name);
+}
+
 /** Undefined where the source tree does not tell: a file that is missing may yet be generated. */
 function matchingPaths(glob: Text, evaluation: Evaluation): string[] | undefined {
   const { files, budget } = evaluation;
@@ -30,14 +41,10 @@ function matchingPaths(glob: Text, evaluation: Evaluation): string[] | undefined
   const { root } = parse(path);
   let found = [root];
   for (const part of path.slice(root.length).split(sep)) {
-    const source = part
-      .replace(/[^\w*?]/g, "\\$&")
-      .replaceAll("*", ".*")
-      .replaceAll("?", ".");
-    const pattern = /[*?]/.test(part) ? patternOf(`^${source}$`) : undefined;
-    if (pattern && found.some((directory) => dirname(directory) === directory)) return undefined;
+    const fits = /[*?]/.test(part) ? wildcardOf(part) : undefined;
+    if (fits && found.some((directory) => dirname(directory) === directory)) return undefined;
     found = found.flatMap((directory) =>
-      (pattern ? files.list(directory).filter(pattern.find) : [part]).map((name) => join(directory, name)),
+      (fits ? files.list(directory).filter(fits) : [part]).map((name) => join(directory, name)),
     );
     budget.step(undefined, found.length);
     if (found.length > mostMatches) return undefined;

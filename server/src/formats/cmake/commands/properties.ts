@@ -129,8 +129,6 @@ function setOnAll(kind: string, owners: Arg[], property: Property, evaluation: E
   else forEachOwner(kind, owners, evaluation, (owner) => setProperty(owner, property, evaluation));
 }
 
-const mostForms = 20;
-
 /** Names and values in turn. A list of GPUs left unquoted spills over into the next pairs, and is put together again. */
 function pairsOf(args: Arg[], span: Span): Property[] {
   const pairs: Property[] = [];
@@ -148,10 +146,6 @@ function pairsOf(args: Arg[], span: Span): Property[] {
       const written = { ...group[0].written.span, end: items.at(-1)?.written.span.end ?? span.end };
       pairs.push({ name, items, span: written, splitBy: "argument-list" });
       rest = after.slice(items.length);
-    } else if (group.length > mostForms && group.every(({ guard }) => guard !== true)) {
-      // One value with many forms. Pairing them off in every way that their conditions allow would take seconds.
-      pairs.push({ name, items: [{ ...group[0], guard: true, value: unknown(), word: undefined }], span });
-      rest = after.slice(group.length);
     } else {
       const [[value], later] = take(after, 1);
       pairs.push({ name, items: value ? [value] : [], span });

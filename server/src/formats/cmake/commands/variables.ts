@@ -56,8 +56,9 @@ function copyOf(items: Arg[], all: Arg[]): Text | undefined {
   const [first] = items;
   if (!first || asString(first.whole) !== undefined || /\\/.test(outline(first.whole))) return undefined;
   const isLone = all.every((arg) => (arg.written === first.written) === items.includes(arg));
+  if (!isLone) return undefined;
   const changes = ({ value }: List[number]) => value.length === 0 || holdsSemicolon(value);
-  return isLone && !elementsOf(first.whole).some(changes) ? first.whole : undefined;
+  return holdsSemicolon(first.whole) && elementsOf(first.whole).some(changes) ? undefined : first.whole;
 }
 
 function set({ args, span }: Call, evaluation: Evaluation): void {
