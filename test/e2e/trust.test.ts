@@ -72,6 +72,7 @@ describeWith("workspace trust", { ...editorNeeds, ...cmakeNeeds }, () => {
     const { folder, env, marks } = markingWorkspace();
     const editor = await openEditor(folder, { trusted: false, env });
     await lookAround(editor);
+    await editor.screenshot("untrusted");
     const needTrust = ["Configure", "Build", "Clean", "Run GPU Tests", "Export CMake Preset", "Set Up clangd"];
     for (const title of needTrust) {
       await editor.command(`ROCm: ${title}`);

@@ -8,7 +8,7 @@ import { createProtocolConnection } from "vscode-languageserver/node";
 import manifest from "../../package.json";
 import { recipeOf } from "../editing/recipes";
 import { withMistakes } from "../robustness/corpus";
-import { temporaryFolder } from "../support/folders";
+import { temporaryFolder, writeFiles } from "../support/folders";
 import { describeWith } from "../support/needs";
 import { findProgram } from "../support/programs";
 
@@ -22,6 +22,15 @@ function copyOfSources() {
     cpSync(file, join(copy, file));
   }
   return copy;
+}
+
+async function committed(cwd) {
+  const git = (...args) =>
+    execa("git", ["-c", "user.name=Test", "-c", "user.email=test@example.org", ...args], { cwd });
+  await git("init");
+  await git("add", ".");
+  await git("commit", "--no-gpg-sign", "-m", "All");
+  return cwd;
 }
 
 function readyToPack() {
@@ -52,6 +61,9 @@ async function expectBothBinsRun(source) {
   editor.onRequest(() => null);
   editor.listen();
   await editor.sendRequest("initialize", { processId: null, rootUri: pathToFileURL(cwd).href, capabilities: {} });
+  // An open file and a workspace check each take a thread, with WebAssembly of its own.
+  const textDocument = { uri: pathToFileURL(join(cwd, "default.nix")).href, version: 1, languageId: "", text: recipe };
+  await editor.sendNotification("textDocument/didOpen", { textDocument });
   await editor.sendRequest("workspace/executeCommand", { command: "rocm.server.checkWorkspace" });
   const codeDescription = { href: expect.stringContaining("node_modules/rocm-authoring/docs/rules.md#") };
   expect((await published).diagnostics).toContainEqual(
@@ -70,17 +82,25 @@ describeWith(
       await expectBothBinsRun(join(cwd, `${archive}.tgz`));
     });
 
-    it("from a git URL", async () => {
-      const cwd = copyOfSources();
-      const git = (...args) =>
-        execa("git", ["-c", "user.name=Test", "-c", "user.email=test@example.org", ...args], { cwd });
-      await git("init");
-      await git("add", ".");
-      await git("commit", "--no-gpg-sign", "-m", "All");
-      await expectBothBinsRun(`git+${pathToFileURL(cwd)}`);
-    });
+    it("from a git URL", async () => expectBothBinsRun(`git+${pathToFileURL(await committed(copyOfSources()))}`));
   },
 );
+
+describeWith("the hook", { "pre-commit": findProgram("pre-commit"), git: findProgram("git") }, () => {
+  it("stops a mistake, and lets its correction pass", async () => {
+    const hooks = await committed(copyOfSources());
+    const { stdout: rev } = await execa("git", ["rev-parse", "HEAD"], { cwd: hooks });
+    // Without "system", pre-commit may download a Node of its own.
+    const config = { repos: [{ repo: hooks, rev, hooks: [{ id: "rocm-lint", language_version: "system" }] }] };
+    const listing = (target) => ({ "CMakeLists.txt": `set(CMAKE_HIP_ARCHITECTURES ${target})\n` });
+    const files = { ".pre-commit-config.yaml": JSON.stringify(config), "notes.txt": "gfx925", ...listing("gfx924") };
+    const [cwd, env] = [await committed(temporaryFolder(files)), { PRE_COMMIT_HOME: temporaryFolder() }];
+    const run = () => execa("pre-commit", ["run", "--all-files"], { cwd, env, reject: false });
+    expect(await run()).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("1 error in 1 file") });
+    writeFiles(cwd, listing("gfx942"));
+    expect(await run()).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Passed") });
+  });
+});
 
 it("packages a small extension with the licences of what it bundles", async () => {
   const cwd = readyToPack();
