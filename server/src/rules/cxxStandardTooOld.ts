@@ -2,11 +2,11 @@ import { componentOfTarget, findComponent } from "../catalog/components";
 import type { Artifact, Fact, Unit } from "../model/model";
 import { and, compatible } from "../values/guard";
 import { asString, slice } from "../values/strings";
-import { alternatives, type Plain } from "../values/text";
+import { alternatives, isWidened, type Plain } from "../values/text";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { changeNamed, verdictOn } from "./support/changes";
-import { linkedBy } from "./support/links";
+import { hasUnknownOwner, linkedBy } from "./support/links";
 
 const needing = ["rocprim", "hipcub", "rocthrust", "rocrand", "hiprand"];
 
@@ -50,7 +50,8 @@ From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
 /** A target's own standard makes up for the project's only if that holds for every target that links a library. */
 function isSuperseded(old: Standard, standards: Standard[], unit: Unit): boolean {
   const newer = standards.filter((other) => supersedes(other, old));
-  if (newer.length === 0 || old.artifact || newer.some(({ artifact }) => !artifact)) return newer.length > 0;
+  if (newer.length === 0 || old.artifact || newer.some((each) => !each.artifact || hasUnknownOwner(unit, each)))
+    return newer.length > 0;
   const hasNewer = (user: Artifact) => {
     const { artifacts, complete } = linkedBy(unit, user, true);
     return !complete || artifacts.some(({ name }) => newer.some(({ artifact }) => artifact === name));
@@ -80,6 +81,8 @@ function standardsOf({ settings, flags }: Unit): Standard[] {
   for (const flag of flags) {
     const prefix = /^--?std=(c|gnu)\+\+/.exec(flag.word)?.[0];
     if (prefix) found.push({ ...flag, language: flag.language ?? "CXX", text: slice(flag.text, prefix.length) });
+    // Flags that have become too many to follow may have had their standard replaced.
+    else if (isWidened(flag.text)) found.push({ ...flag, language: flag.language ?? "CXX" });
   }
   return found.map((each) => ({ ...each, isOld: /^(98|03|11|14|0x|1y)$/.test(asString(each.text) ?? "") }));
 }

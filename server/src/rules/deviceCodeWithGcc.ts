@@ -48,6 +48,7 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
       yield {
         severity: "warning",
         span,
+        meetsWhere: and(guard, gcc.guard),
         message: `${what} needs Clang, but the C++ compiler is ${gcc.name}. Use ROCm's clang++, or hip::host for code without kernels.`,
         related: [{ span: gcc.setting.span, message: `${gcc.name} is chosen here` }],
         remedies: what === "hip::device" ? replacingAt(span, what, "hip::host") : [],

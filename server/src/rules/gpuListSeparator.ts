@@ -1,6 +1,7 @@
 import { componentsOfPackage } from "../catalog/components";
 import { isRealTarget } from "../model/gpuLists";
 import type { GpuList, Unit } from "../model/model";
+import { and, arrival } from "../values/guard";
 import { split } from "../values/lists";
 import { asString, outline, trim } from "../values/strings";
 import { alternatives, type Plain } from "../values/text";
@@ -27,9 +28,11 @@ of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag
       if (!accepted || list.role !== "built" || isReworked(list, unit)) continue;
       yield* printedList(list, accepted);
       for (const item of split(list.value, accepted.includes(" ") ? `${accepted}\t\n` : accepted)) {
-        for (const { value } of alternatives(item.value)) {
-          yield* checkItem(trim(value), list, accepted);
-          if (unit.ecosystem === "cmake") yield* leadingBlank(value, list);
+        for (const { guard, value } of alternatives(item.value)) {
+          const meetsWhere = arrival(list.guard, and(item.guard, guard));
+          const blanks = unit.ecosystem === "cmake" ? leadingBlank(value, list) : [];
+          for (const problem of [...checkItem(trim(value), list, accepted), ...blanks])
+            yield { ...problem, meetsWhere };
         }
       }
     }

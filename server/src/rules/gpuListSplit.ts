@@ -1,9 +1,9 @@
 import type { GpuList, Splitter, Unit } from "../model/model";
-import { compatible } from "../values/guard";
+import { and, arrival, isApproximate, type Guard } from "../values/guard";
 import { split } from "../values/lists";
 import { contains } from "../values/span";
 import { meaningOf } from "../values/strings";
-import { somePiece } from "../values/text";
+import { somePiece, type Piece } from "../values/text";
 import type { Rule } from "./rule";
 import { flowsInto, styleOf } from "./support/gpuLists";
 
@@ -38,12 +38,14 @@ set_target_properties(solver PROPERTIES HIP_ARCHITECTURES "\${gpus}")`,
   *check(unit) {
     for (const list of unit.gpuLists) {
       if (!list.splitBy || isRejoined(list, unit)) continue;
-      const isSure = hasSeveral(list);
+      const several = whereSeveral(list);
+      const isSure = several !== false;
       if (!isSure && !(list.splitBy === "external-project" && isUsersList(list))) continue;
       const origin = list.entries[0]?.span;
       yield {
         severity: isSure ? "warning" : "information",
         span: list.span,
+        meetsWhere: several || true,
         message: `${list.consumer} gets only the first target ${isSure ? "of this list" : "if this is a list"}. ${explanations[list.splitBy]}`,
         related: origin && !contains(list.span, origin) ? [{ span: origin, message: "The list is written here" }] : [],
         remedies: protectable.includes(list.splitBy) ? [{ intent: "protect-list", span: list.span }] : [],
@@ -68,13 +70,18 @@ function isUsersList({ value }: GpuList): boolean {
   return meaning?.is === "input" && !meaning.edited && !!styleOf(meaning.name);
 }
 
-function hasSeveral({ value }: GpuList): boolean {
+function whereSeveral({ value, guard }: GpuList): Guard {
+  const isList = (piece: Piece) =>
+    piece.kind === "symbol" && piece.meaning.is === "targets" && piece.meaning.separator === ";";
+  if (somePiece(value, isList)) return true;
   const items = split(value, ";");
-  return (
-    items.some((item, index) => items.slice(0, index).some((other) => compatible(other.guard, item.guard))) ||
-    somePiece(
-      value,
-      (piece) => piece.kind === "symbol" && piece.meaning.is === "targets" && piece.meaning.separator === ";",
-    )
-  );
+  let doubtful: Guard = false;
+  for (const [index, item] of items.entries()) {
+    for (const other of items.slice(0, index)) {
+      const both = arrival(guard, and(item.guard, other.guard));
+      if (both !== false && !isApproximate(both)) return both;
+      doubtful ||= both;
+    }
+  }
+  return doubtful;
 }

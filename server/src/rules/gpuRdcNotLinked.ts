@@ -1,8 +1,8 @@
 import type { Flag, Unit } from "../model/model";
-import { compatible } from "../values/guard";
+import { anyOf, compatible, meeting } from "../values/guard";
 import { HOLE } from "../values/strings";
 import type { Problem, Rule } from "./rule";
-import { isCompiledWith, linkedBy } from "./support/links";
+import { hasUnknownOwner, isCompiledWith, linkedBy } from "./support/links";
 import { flagsOf } from "./support/lookups";
 
 const rdc = "-fgpu-rdc";
@@ -48,8 +48,9 @@ function mayLinkWithIt(flag: Flag, compile: Flag): boolean {
 function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
   // An archive made with --emit-static-lib has had its device code linked.
   if (unit.flags.some(({ word }) => word === "--emit-static-lib")) return;
+  const forAnyTarget = unit.flags.filter((flag) => hasUnknownOwner(unit, flag));
   for (const artifact of unit.artifacts.filter(({ kind }) => kind === "executable" || kind === "shared")) {
-    const { artifacts, complete } = linkedBy(unit, artifact);
+    const { artifacts, guards, complete } = linkedBy(unit, artifact);
     // A shared library has linked its own device code.
     const parts = artifacts.filter((each) => each === artifact || ["static", "object", "library"].includes(each.kind));
     const isLinkedWith = ({ artifact: owner, scope }: Flag) =>
@@ -58,17 +59,17 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
         ? scope !== "interface"
         : artifacts.some(({ name, kind }) => name === owner && (scope !== "private" || kind === "library")));
     const hasHipSource = artifact.sources.some(({ language }) => language === "HIP");
+    const whereLinked = (flag: Flag) =>
+      anyOf(parts.filter((part) => isCompiledWith(unit, part, flag)).map((part) => guards.get(part) ?? false));
     const compile = flagsOf(artifacts, compiling).find(
-      (flag) =>
-        parts.some((part) => isCompiledWith(unit, part, flag)) &&
-        (flag.artifact || hasHipSource || flag.language !== "HIP") &&
-        compatible(flag.guard, artifact.guard),
+      (flag) => (flag.artifact || hasHipSource || flag.language !== "HIP") && compatible(flag.guard, whereLinked(flag)),
     );
-    if (!compile || flagsOf(artifacts, unit.flags).some((flag) => isLinkedWith(flag) && mayLinkWithIt(flag, compile)))
-      continue;
+    const linking = [...flagsOf(artifacts, unit.flags).filter(isLinkedWith), ...forAnyTarget];
+    if (!compile || linking.some((flag) => mayLinkWithIt(flag, compile))) continue;
     yield {
       severity: complete && unit.unread.length === 0 ? "warning" : "information",
       span: compile.span,
+      meetsWhere: meeting(compile.guard, whereLinked(compile)),
       message: `${artifact.name} has objects compiled with ${rdc}, but is linked without it. Add ${rdc} and --hip-link to its link options.`,
       related: [{ span: artifact.span, message: `${artifact.name} is linked here` }],
       remedies: [{ intent: "link-options", artifact: artifact.span, options: [rdc, "--hip-link"] }],
@@ -84,12 +85,16 @@ function* inCommands({ flags }: Unit, compiling: Flag[]): Iterable<Problem> {
   for (const link of links) {
     if (commandOf(link).some(({ word }) => word === rdc || word === HOLE)) continue;
     const compile = compiling.find(
-      (each) => each.order < link.order && commandOf(each).some(({ word }) => mayYield(word, link.word)),
+      (each) =>
+        each.order < link.order &&
+        compatible(each.guard, link.guard) &&
+        commandOf(each).some(({ word }) => mayYield(word, link.word)),
     );
     if (!compile) continue;
     yield {
       severity: "warning",
       span: link.span,
+      meetsWhere: meeting(compile.guard, link.guard),
       message: `These objects are linked without ${rdc}, which they were compiled with. Add it here too.`,
       related: [{ span: compile.span, message: `${rdc} is used here` }],
     };

@@ -1,7 +1,7 @@
 import { broughtAlong, deviceTargets } from "../catalog/components";
 import { isRealTarget, mentionsTargets } from "../model/gpuLists";
 import type { Dependency, Setting, Unit } from "../model/model";
-import { and, compatible, implies } from "../values/guard";
+import { and, compatible, implies, meeting } from "../values/guard";
 import { split } from "../values/lists";
 import { outline } from "../values/strings";
 import { alternatives, somePiece } from "../values/text";
@@ -52,6 +52,7 @@ target_link_libraries(blur PRIVATE hip::device)`,
           ? "information"
           : "warning",
         span: setting.nameSpan ?? setting.span,
+        meetsWhere: meeting(setting.guard, use.guard),
         message: `${setting.name} is set after find_package(${find.name}) has read it, so ${use.name} ${inTime.length > 0 ? "keeps the earlier targets" : "builds for a default GPU"}. Set it first.`,
         related: [
           { span: find.span, message: "The targets are read here" },

@@ -15,7 +15,7 @@ The HIP language needs Clang itself. hipcc is fine as the C++ compiler of a proj
     const enablesHip = unit.uses.some(({ how }) => how === "language");
     const runsCMake =
       unit.programs.some(({ name }) => name === "cmake") || unit.settings.some(({ name }) => name.startsWith("CMAKE_"));
-    for (const { name, text, setting } of compilersOf(unit, "CMAKE_HIP_COMPILER", "HIPCXX")) {
+    for (const { name, text, setting, guard } of compilersOf(unit, "CMAKE_HIP_COMPILER", "HIPCXX")) {
       // Makefiles have a HIPCXX of their own.
       if (name !== "hipcc" || (setting.name === "HIPCXX" && !enablesHip && !runsCMake)) continue;
       const isHarmless =
@@ -23,6 +23,7 @@ The HIP language needs Clang itself. hipcc is fine as the C++ compiler of a proj
       yield {
         ...writtenAt(text, setting.span, `It reaches ${setting.name} here`),
         severity: isHarmless ? "information" : "warning",
+        meetsWhere: guard === setting.guard || guard,
         message: `CMake refuses hipcc as the compiler of the HIP language. Set ${setting.name} to ROCm's clang++ or amdclang++.`,
         remedies: replacing(text, "amdclang++"),
       };

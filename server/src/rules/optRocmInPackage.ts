@@ -1,6 +1,6 @@
 import { isAmdPackage } from "../catalog/components";
 import type { Unit } from "../model/model";
-import { someTest } from "../values/guard";
+import { compatible, meeting, someTest } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 
@@ -32,21 +32,16 @@ a search path is only a hint.`,
   *check({ ecosystem, dependencies, paths, hasRocmInOpt }) {
     const home = homes[ecosystem];
     const packages = dependencies.filter(({ components, phase }) => components.length > 0 && phase === "build");
-    const [dependency] = packages;
-    if (
-      !home ||
-      hasRocmInOpt ||
-      !dependency ||
-      (home === homes.fedora && packages.some(({ name }) => isAmdPackage(name)))
-    )
-      return;
+    if (!home || hasRocmInOpt || (home === homes.fedora && packages.some(({ name }) => isAmdPackage(name)))) return;
     for (const { root, rootText, rest, role, guard, span: use } of paths) {
-      if (!root || role === "destination") continue;
+      const dependency = packages.find((each) => compatible(each.guard, guard) !== false);
+      if (!root || role === "destination" || !dependency) continue;
       const { span, related } = writtenAt(rootText, use);
       const isLookedForFirst = someTest(guard, ({ subject }) => subject.includes(root));
       yield {
         severity: role === "spare" || isLookedForFirst ? "hint" : "warning",
         span,
+        meetsWhere: meeting(guard, dependency.guard),
         message: `${root} does not exist in this build: the recipe's ROCm packages install ${home}. Look there.`,
         related: [...related, { span: dependency.span, message: `${dependency.name} is one of them` }],
         remedies: home === homes.fedora && rest === "" ? replacing(rootText, "/usr") : [],

@@ -1,6 +1,7 @@
 import type { Version } from "../catalog/version";
 import type { Unit } from "../model/model";
 import type { Install } from "../protocol";
+import type { Guard } from "../values/guard";
 import type { Span } from "../values/span";
 import type { Scenario } from "./support/scenarios";
 
@@ -40,6 +41,11 @@ export interface Problem {
   message: string;
   related?: Related[];
   remedies?: Remedy[];
+  /**
+   * Where facts or values from different places come together to make the mistake. If this is approximate they may
+   * never really meet, and the finding is at most information.
+   */
+  meetsWhere?: Guard;
 }
 
 export interface Finding extends Problem {

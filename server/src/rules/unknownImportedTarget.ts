@@ -48,6 +48,8 @@ ROCm's names follow no one pattern: it is \`roc::hipblas\`, but \`hip::hipfft\`.
       yield {
         severity: isSure ? "warning" : "information",
         span: use.nameSpan ?? use.span,
+        // A name that is not written in one place was put together from pieces.
+        meetsWhere: use.nameSpan !== undefined || use.guard,
         message: `No ROCm package defines ${use.name}. The target of ${nearest.component.title} is ${nearest.target}.`,
         remedies: use.nameSpan
           ? [

@@ -168,6 +168,17 @@ export function isApproximate(guard: Guard): boolean {
   return !isExact(guard) || someTest(guard, (test) => test.kind === "opaque" && !!test.standsIn);
 }
 
+/** Where two facts meet. That is certain if one of them comes only with the other. */
+export function meeting(a: Guard, b: Guard): Guard {
+  const both = and(a, b);
+  return both !== false && (implies(a, b) || implies(b, a)) ? true : both;
+}
+
+/** Where a statement that runs under `guard` gets one form of a value. That is certain if it has no other. */
+export function arrival(guard: Guard, form: Guard): Guard {
+  return form === true || and(guard, form);
+}
+
 /** The guard with each test that `forget` picks answered whichever way lets it hold. */
 export function forgetting(guard: Guard, forget: (test: Test) => boolean): Guard {
   if (!isDecision(guard)) return guard;

@@ -1,6 +1,6 @@
-import { whereAmong, type Guard } from "./guard";
+import { isApproximate, isDecision, whereAmong, type Guard } from "./guard";
 import type { Span } from "./span";
-import { alternatives, concatAll, isPlain, literal, mapForms, mapPieces } from "./text";
+import { alternatives, concatAll, isForgotten, isPlain, literal, mapForms, mapPieces } from "./text";
 import type { Literal, Meaning, Plain, Symbolic, Text } from "./text";
 
 /** Stands for a symbolic piece in `outline`. */
@@ -110,8 +110,12 @@ export function mapCharacters(text: Text, change: (characters: string) => string
 
 /** The guard under which a test of plain text holds. */
 export function guardWhere(text: Text, test: (form: Plain) => Guard): Guard {
-  if (isPlain(text)) return test(text);
-  return whereAmong(alternatives(text), test);
+  // What a reader asks of a value that it has forgotten must not pass for a condition that is free to hold.
+  const answer = (form: Plain) => {
+    const guard = test(form);
+    return isDecision(guard) && isForgotten(form) && !isApproximate(guard) ? "unknown" : guard;
+  };
+  return isPlain(text) ? answer(text) : whereAmong(alternatives(text), answer);
 }
 
 /** Where a text was written: its longest run of known pieces that stand together in a file, else its first symbol. */

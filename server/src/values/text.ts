@@ -70,6 +70,18 @@ export function widened(): Plain {
   return symbol({ is: "unknown", forgotten: true, widened: true });
 }
 
+/** What a value becomes when it is too intricate to keep, and no rule can care about it. */
+export function forgotten(): Plain {
+  return symbol({ is: "unknown", forgotten: true });
+}
+
+function holdsUnknown(text: Text, kind: "forgotten" | "widened"): boolean {
+  return somePiece(text, (piece) => piece.kind === "symbol" && piece.meaning.is === "unknown" && !!piece.meaning[kind]);
+}
+
+export const isForgotten = (text: Text) => holdsUnknown(text, "forgotten");
+export const isWidened = (text: Text) => holdsUnknown(text, "widened");
+
 export function sizeOf(text: Text): number {
   let size = 0;
   for (const piece of text) {

@@ -1,8 +1,9 @@
 import type { SourceFile } from "../languages/source";
 import type { Unit } from "../model/model";
 import { rules } from "../rules";
-import type { Finding, Selection } from "../rules/rule";
-import { scenariosOf } from "../rules/support/scenarios";
+import type { Finding, Problem, Rule, Selection } from "../rules/rule";
+import { atReach, scenariosOf } from "../rules/support/scenarios";
+import { isApproximate } from "../values/guard";
 import type { Span } from "../values/span";
 import type { Config } from "./config";
 import { withoutRepeats } from "./findings";
@@ -10,13 +11,20 @@ import { isIgnored } from "./ignoreComments";
 import { faultNotice } from "./notices";
 import type { Project } from "./project";
 
+function findingOf({ meetsWhere = true, ...problem }: Problem, { code }: Rule): Finding | [] {
+  if (meetsWhere === false) return [];
+  if (!isApproximate(meetsWhere)) return { ...problem, code };
+  const remedies = problem.remedies?.map((each) => (each.intent === "replace" ? { ...each, certain: false } : each));
+  return { ...problem, code, severity: atReach("possible", problem.severity), remedies };
+}
+
 function checkUnit(unit: Unit, chosen: Selection, config: Config): Finding[] {
   const selection = { ...chosen, rocm: chosen.rocm ?? chosen.install?.rocmVersion ?? config.rocm };
   const context = { ...selection, scenarios: scenariosOf(unit, selection), extraTargets: config.extraTargets ?? [] };
   return rules.flatMap((rule) => {
     if (config.rules?.[rule.code] === "off") return [];
     try {
-      return Array.from(rule.check(unit, context), (problem) => ({ ...problem, code: rule.code }));
+      return Array.from(rule.check(unit, context)).flatMap((problem) => findingOf(problem, rule));
     } catch (error) {
       return faultNotice(error, unit.span, `The rule ${rule.code}`);
     }

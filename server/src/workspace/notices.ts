@@ -3,7 +3,7 @@ import type { Unit } from "../model/model";
 import type { Finding } from "../rules/rule";
 import { describeLimit, LimitExceeded } from "../values/limits";
 import type { Span } from "../values/span";
-import { somePiece, type Piece } from "../values/text";
+import { isWidened } from "../values/text";
 
 /** Findings about the check itself, which no rule makes. */
 export const noticeCodes = ["limit-exceeded", "internal-error"] as const;
@@ -27,12 +27,10 @@ export function oversizeNotice(path: string, span: Span): Finding {
 
 /** Other values widen silently, since they hide no target. */
 export function wideningNotices({ gpuLists }: Unit): Finding[] {
-  const isWidened = (piece: Piece) =>
-    piece.kind === "symbol" && piece.meaning.is === "unknown" && !!piece.meaning.widened;
   // Not made ahead: the first number that Node formats costs it a fifth of the check of a file.
   const message = () => `Not all of these targets were checked: they are past ${describeLimit("alternatives")}.`;
   return gpuLists
-    .filter(({ role, value }) => role === "built" && somePiece(value, isWidened))
+    .filter(({ role, value }) => role === "built" && isWidened(value))
     .map(({ span }) => limitNotice(message(), span));
 }
 

@@ -2,8 +2,9 @@ import { dirname } from "node:path";
 import { mentionsTargets, recordPossibleGpus } from "../../model/gpuLists";
 import { implies, isExact } from "../../values/guard";
 import { outline } from "../../values/strings";
-import { empty, literal, somePiece, unknown, type Piece, type Text } from "../../values/text";
+import { empty, forgotten, literal, somePiece, unknown, type Piece, type Text } from "../../values/text";
 import { byWrittenArgument, take, type Arg, type Call } from "./call";
+import { addLinks } from "./commands/links";
 import { pathText, type Definition, type Evaluation, type Usage } from "./evaluation";
 import { expand } from "./expand";
 import { listOf } from "./lists";
@@ -103,6 +104,24 @@ function isRoutine({ calls, statements }: Usage, args: Arg[]): boolean {
   return calls > mostExactCalls && statements > mostRoutineStatements && !args.some(isTelling);
 }
 
+/** Assumes the worst of a routine call: it may set what it set before, find packages, and link anything to a target that it names. */
+function passOver({ statement }: Definition, usage: Usage, call: Call, evaluation: Evaluation): void {
+  for (const name of usage.variables) evaluation.provide(name, forgotten());
+  if (usage.provides || /find_package/i.test(bodyOf(statement, evaluation))) {
+    evaluation.recorder.unread(`the command ${call.name}`, call);
+  }
+  for (const arg of call.args) {
+    if (!arg.word || !evaluation.targets.isOwn(arg.word)) continue;
+    addLinks(
+      arg.word,
+      [{ ...arg, value: unknown(), whole: unknown(), word: undefined }],
+      "public",
+      call.span,
+      evaluation,
+    );
+  }
+}
+
 /** False where the call is not followed, as in a recursion that depends on what we do not know and would never end. */
 export function callDefinition(definition: Definition, call: Call, evaluation: Evaluation): boolean {
   const { parameters } = definition;
@@ -111,8 +130,7 @@ export function callDefinition(definition: Definition, call: Call, evaluation: E
   if (begunUnder.length > 0 && (!isExact(flow.guard) || new Set([...begunUnder, flow.guard]).size > 2)) return false;
   const usage = evaluation.usage.get(definition) ?? unused;
   if (begunUnder.length === 0 && isRoutine(usage, call.args)) {
-    for (const name of usage.variables) evaluation.provide(name, unknown());
-    if (usage.provides) recorder.unread(`the command ${call.name}`, call);
+    passOver(definition, usage, call, evaluation);
     return false;
   }
 

@@ -1,14 +1,13 @@
 import { always, type Guarded, or } from "../../values/guard";
 import type { List } from "../../values/lists";
 import { outline } from "../../values/strings";
-import { somePiece, symbol, unknown, type Piece, type Text } from "../../values/text";
+import { forgotten, somePiece, unknown, type Piece, type Text } from "../../values/text";
 import { mayConcernRocm } from "../../workspace/relevance";
 import type { Arg } from "./call";
 import { bounded } from "./guards";
 
 const mostConditionalItems = 20;
 const flagForRules = /-f(gpu|cf-protection|(no-)?stack|openmp)|-std=|-Xarch/;
-const forgotten = () => symbol({ is: "unknown", forgotten: true });
 const interesting = new WeakMap<Piece, boolean>();
 
 /** Whether some rule may care about a value. */
@@ -65,8 +64,10 @@ export function withoutRepeats(items: List): List {
 export function summarised(all: List): List {
   if (all.length <= mostConditionalItems) return all;
   const items = withoutRepeats(all);
-  const isDull = ({ guard, value }: List[number]) => guard !== true && !isInteresting(value) && depthOf(value) === 0;
-  const dull = new Set(items.filter(isDull));
+  const isListSeparator = (item?: List[number]) => !!item && outline(item.value) === "LIST_SEPARATOR";
+  const matters = (item: List[number], at: number) =>
+    isInteresting(item.value) || depthOf(item.value) !== 0 || isListSeparator(item) || isListSeparator(items[at - 1]);
+  const dull = new Set(items.filter((item, at) => item.guard !== true && !matters(item, at)));
   if (dull.size <= mostConditionalItems) return items;
   // An item that stays keeps the keyword before it, or it would seem to follow an earlier one.
   let keyword: List[number] | undefined;

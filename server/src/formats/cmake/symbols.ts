@@ -1,7 +1,7 @@
 import { equals, opaque, setting, standIn } from "../../values/conditions";
 import type { Guard } from "../../values/guard";
 import { meaningOf } from "../../values/strings";
-import { concatAll, mapPieces, somePiece, symbol, unknown } from "../../values/text";
+import { concatAll, forgotten, isForgotten, mapPieces, somePiece, symbol, unknown } from "../../values/text";
 import type { Meaning, Plain, Symbolic, Text } from "../../values/text";
 
 /** The name under which a symbol is tested, so that two tests of one value agree. */
@@ -46,9 +46,7 @@ export function identityOf(test: string, ...operands: Plain[]): string {
 
 /** A test that we cannot answer. */
 export function question(test: string, ...operands: Plain[]): Guard {
-  const isForgotten = (piece: Plain[number]) =>
-    piece.kind === "symbol" && piece.meaning.is === "unknown" && piece.meaning.forgotten;
-  return (operands.some((form) => form.some(isForgotten)) ? standIn : opaque)(identityOf(test, ...operands));
+  return (operands.some(isForgotten) ? standIn : opaque)(identityOf(test, ...operands));
 }
 
 export function isSymbolTrue(piece: Symbolic): Guard {
@@ -88,11 +86,15 @@ export function oneOf(item: Text): Text {
   return meaningOf(item)?.is === "targets" ? symbol({ is: "targets" }) : renewed(item);
 }
 
+const isFromOutside = (piece: Plain[number]) =>
+  piece.kind === "symbol" && ["input", "output"].includes(piece.meaning.is);
+
 /** What is left of a text after a change that we cannot follow: which inputs and commands it came from. */
 export function derivedFrom(text: Text): Text {
+  if (isForgotten(text) && !somePiece(text, isFromOutside)) return forgotten();
   const origins = new Set<Meaning>();
   somePiece(text, (piece) => {
-    if (piece.kind === "symbol" && ["input", "output"].includes(piece.meaning.is)) origins.add(piece.meaning);
+    if (piece.kind === "symbol" && isFromOutside(piece)) origins.add(piece.meaning);
     return false;
   });
   return origins.size > 0 ? concatAll([...origins].map((meaning) => symbol(edited(meaning)))) : unknown();

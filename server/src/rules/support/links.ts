@@ -1,12 +1,14 @@
 import { componentOfLibrary, componentOfTarget } from "../../catalog/components";
 import type { Artifact, Flag, Link, Unit } from "../../model/model";
-import { and, type Guard } from "../../values/guard";
+import { and, or, type Guard } from "../../values/guard";
 import { HOLE } from "../../values/strings";
 import { artifactsNamed, flagsOf } from "./lookups";
 
 export interface Linked {
   /** The artifact and those of the unit that it links, directly or not. */
   artifacts: Artifact[];
+  /** Where each of them is linked. */
+  guards: Map<Artifact, Guard>;
   /** What they link from outside the unit. Each guard covers the whole way there. */
   outside: (Link & { name: string })[];
   /** False where something unknown is linked, which may bring anything. */
@@ -27,10 +29,12 @@ export function linkedBy(unit: Unit, start: Artifact, usageOnly = false): Linked
 }
 
 function follow(unit: Unit, start: Artifact, usageOnly: boolean): Linked {
-  const linked: Linked = { artifacts: [], outside: [], complete: true };
+  const linked: Linked = { artifacts: [], guards: new Map(), outside: [], complete: true };
   const queue: { artifact: Artifact; guard: Guard }[] = [{ artifact: start, guard: start.guard }];
   for (const { artifact, guard: outer } of queue) {
-    if (linked.artifacts.includes(artifact)) continue;
+    const earlier = linked.guards.get(artifact);
+    linked.guards.set(artifact, or(earlier ?? false, outer));
+    if (earlier !== undefined) continue;
     linked.artifacts.push(artifact);
     if (artifact.kind === "imported") linked.complete = false;
     for (const link of artifact.links) {
@@ -57,6 +61,11 @@ export function isCompiledWith(unit: Unit, artifact: Artifact, { artifact: owner
   if (owner === undefined) return true;
   if (owner === artifact.name) return scope !== "interface";
   return !!scope && scope !== "private" && linkedBy(unit, artifact, true).artifacts.some(({ name }) => name === owner);
+}
+
+/** Whether a flag or a property was given to a target whose name is unknown, which may be any. */
+export function hasUnknownOwner({ artifacts }: Unit, { artifact: owner }: { artifact?: string }): boolean {
+  return !!owner?.includes("…") && !artifacts.some(({ name }) => name === owner);
 }
 
 /** Whether an artifact may get a library that has `word` in its name. */

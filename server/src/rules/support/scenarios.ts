@@ -1,7 +1,7 @@
 import { compareVersions, type Version } from "../../catalog/version";
 import type { Release, Unit } from "../../model/model";
 import { PACKAGE, ROCM, versionIs, versionStartsWith } from "../../values/conditions";
-import { and, anyOf, assuming, isDecision, isExact, not, type Guard } from "../../values/guard";
+import { and, anyOf, assuming, isApproximate, isDecision, isExact, not, type Guard } from "../../values/guard";
 import type { Related, Selection, Severity } from "../rule";
 
 /** One way in which a unit gets built, such as one of a recipe's versions. */
@@ -59,12 +59,15 @@ function whereRocmIsUsed({ dependencies, uses }: Unit): Guard {
 }
 
 export function reach(guard: Guard, { assumptions, declaration }: Scenario): Reach {
+  // A stand-in may hide a test of the version, so assuming it must not make anything certain.
+  const isDoubtful = isApproximate(guard);
   for (const assumption of assumptions) {
     if (and(guard, assumption) === false) return "never";
     guard = assuming(guard, assumption);
   }
   // A recipe's options must all work with the ROCm that it declares; with another, only its defaults must.
-  return reachOf(guard, declaration !== undefined && declaration.evidence !== "pin");
+  const reached = reachOf(guard, declaration !== undefined && declaration.evidence !== "pin");
+  return isDoubtful && reached === "certain" ? "possible" : reached;
 }
 
 export function reachOf(guard: Guard, anyOption: boolean): Reach {

@@ -1,7 +1,17 @@
 import { always, and, not, type Guarded } from "../../../values/guard";
 import { type List, nonEmpty } from "../../../values/lists";
 import { asString, replace, trim } from "../../../values/strings";
-import { concat, either, empty, isPlain, literal, mapForms, unknown, type Text } from "../../../values/text";
+import {
+  concat,
+  either,
+  empty,
+  isForgotten,
+  isPlain,
+  literal,
+  mapForms,
+  unknown,
+  type Text,
+} from "../../../values/text";
 import { assign, assignUnknown, forEachName, type Name, setVariable, startingValue } from "../assign";
 import { take, withOperations, type Arg, type Commands, type Handler } from "../call";
 import { isAmong, matches } from "../comparisons";
@@ -194,7 +204,7 @@ const operations: Commands = {
   LENGTH: asking((list) =>
     mapForms(
       byPosition(list, [], (items) => count(items.length)),
-      (form) => (hasSymbol(form) && !dependsOnVersion(form) ? unknown() : form),
+      (form) => (hasSymbol(form) && !dependsOnVersion(form) && !isForgotten(form) ? unknown() : form),
     ),
   ),
   GET: asking((list, args) =>

@@ -2,8 +2,17 @@ import { compareVersions, isVersion } from "../../../catalog/version";
 import { atLeast, compared, equals, opaque, type Comparison } from "../../../values/conditions";
 import { always, and, anyOf, not, under, type Guard, type Guarded } from "../../../values/guard";
 import { limits } from "../../../values/limits";
-import { asString, outline, slice } from "../../../values/strings";
-import { alternatives, choice, literal, unknown, type Plain, type Text } from "../../../values/text";
+import { asString, guardWhere, outline, slice } from "../../../values/strings";
+import {
+  alternatives,
+  choice,
+  isForgotten,
+  literal,
+  unknown,
+  widened,
+  type Plain,
+  type Text,
+} from "../../../values/text";
 import type { Reading } from "../../format";
 import { parseExpression, type Expression, type Term } from "../syntax/expression";
 import { isDistributionNumber } from "./distribution";
@@ -45,6 +54,7 @@ function numberAtLeast(macro: string, bound: number): Guard {
 }
 
 function truthOf(value: Value): Guard {
+  if (isForgotten(value.text)) return "unknown";
   const characters = outline(value.text);
   if (value.kind !== "number")
     return characters !== "" && (/[^\uFFFC]/.test(characters) || opaque(identity(value.text)));
@@ -71,6 +81,7 @@ function order(left: Value, right: Value): number | undefined {
 function compare(operator: Comparison, left: Value, right: Value): Guard {
   const difference = order(left, right);
   if (difference !== undefined) return compared(operator, difference >= 0, difference > 0);
+  if (isForgotten(left.text) || isForgotten(right.text)) return "unknown";
   const known = asString(right.text);
   if (known === undefined && asString(left.text) !== undefined)
     return compare(mirrored[operator] ?? operator, right, left);
@@ -101,7 +112,7 @@ function calculate(operator: string, left: Value, right: Value): Values {
 
 function each(values: Values, next: (value: Value) => Values): Values {
   const results = values.flatMap(({ guard, value }) => under(guard, next(value)));
-  return results.length > limits.alternatives ? unknownValue() : results;
+  return results.length > limits.alternatives ? [always({ kind: "number", text: widened() })] : results;
 }
 
 function holds(values: Values): Guard {
@@ -164,5 +175,5 @@ export function expressionText(source: Text, reading: Reading, expand?: (text: T
 /** Where an expanded expression is true. */
 export function expressionGuard(source: Text, reading: Reading): Guard {
   // A macro may hold operators, so each form is parsed by itself.
-  return anyOf(alternatives(source).map(({ guard, value }) => and(guard, holds(evaluate(value, reading)))));
+  return guardWhere(source, (form) => holds(evaluate(form, reading)));
 }
