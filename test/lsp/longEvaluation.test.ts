@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { expect, it } from "vitest";
-import { temporaryFolder } from "../support/folders";
+import { expect, it, onTestFinished } from "vitest";
+import { installFiles, under } from "../install/layouts";
+import { temporaryFolder, writeFiles } from "../support/folders";
 import { startServer } from "./support";
 
 const name = "CMakeLists.txt";
@@ -47,6 +48,47 @@ it("publishes while other files keep changing, as in a build", async () => {
   await client.open(name, listing("gfx924"));
   const diagnostics = await client.diagnostics(name).finally(() => clearInterval(churn));
   expect(codesOf(diagnostics)).toEqual(["unknown-gfx-arch"]);
+});
+
+// The file changes on disk without an event, so only a project that was kept still has the old target.
+it.each([name, "plain.cmake"])("keeps the project of the open %s through events of other files", async (open) => {
+  const slow = "foreach(n RANGE 20000)\nset(last ${n})\nendforeach()\n";
+  const client = await startServer({
+    [name]: `find_package(hip)\ninclude(plain.cmake)\ninclude(gpus.cmake)\n${slow}`,
+    "plain.cmake": "",
+    "gpus.cmake": listing("gfx90a"),
+  });
+  const targets = async () => (await client.request("rocm/describeProject", { folder: client.root })).targets;
+  const changes = [{ uri: client.uriOf("build/mill.o"), type: 2 }];
+  const churn = setInterval(() => client.notify("workspace/didChangeWatchedFiles", { changes }), 10);
+  onTestFinished(() => clearInterval(churn));
+  await client.open(open);
+  await client.diagnostics(open);
+  expect(await targets()).toEqual(["gfx90a"]);
+  writeFiles(client.root, { "gpus.cmake": listing("gfx942") });
+  for (const text of ["# one", "# two"]) {
+    await client.open("other.spec", text);
+    await client.diagnostics("other.spec");
+  }
+  expect(await targets()).toEqual(["gfx90a"]);
+});
+
+it("ends with the findings for the last settings, however late the editor tells them", async () => {
+  const client = await startServer({ ...under("rocm", installFiles()), "rocm/.info/version": "5.2.3" });
+  await client.open(name, listing("gfx1100"));
+  await client.diagnostics(name);
+  const asked = new Promise((resolve) =>
+    client.connection.onRequest("workspace/configuration", () => new Promise(resolve)),
+  );
+  await client.changeSettings({});
+  const answerLate = await asked;
+  client.connection.onRequest("workspace/configuration", () => [{}]);
+  await client.changeSettings({});
+  await client.request("rocm/describeProject", { folder: client.root });
+  answerLate([{ installPath: "rocm" }]);
+  await client.open("other.cmake", "");
+  await client.diagnostics("other.cmake");
+  expect(await client.diagnostics(name)).toEqual([]);
 });
 
 it("tells of a thread that fails, and starts another with the open files", async () => {

@@ -41,6 +41,9 @@ it.each([
   vi.useFakeTimers({ toFake: ["performance"] });
   onTestFinished(() => void vi.useRealTimers());
   const pace = new Pace();
+  pace.noteEdit();
   await pace.timing(async () => void vi.advanceTimersByTime(cost));
+  // One that follows no edit, as for a file that a build wrote.
+  await pace.timing(async () => {});
   expect(pace.pauseMilliseconds).toBe(pause);
 });

@@ -44,7 +44,7 @@ async function expectBothBinsRun(source) {
   const cwd = temporaryFolder({ "package.json": "{}", "default.nix": recipe });
   await execa("npm", ["install", "--prefer-offline", "--no-audit", source], { cwd });
   const start = (bin, ...args) =>
-    execa("sh", ["-c", 'ulimit -v 8388608 && exec "$@"', "sh", `node_modules/.bin/${bin}`, ...args], {
+    execa("sh", ["-c", 'ulimit -v 4194304 && exec "$@"', "sh", `node_modules/.bin/${bin}`, ...args], {
       cwd,
       reject: false,
     });

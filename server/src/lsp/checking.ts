@@ -21,7 +21,7 @@ export const checking: Feature = (session) => {
 
   /** `isUrgent` where what is being checked is outdated. Other files may change without end, as during a build. */
   function refreshSoon(isUrgent: boolean): void {
-    if (timer && !isUrgent) return;
+    if (!isUrgent && (timer || session.thread.hasFailed)) return;
     if (isUrgent) publisher.abandon();
     clearTimeout(timer);
     timer = setTimeout(() => {
@@ -30,13 +30,13 @@ export const checking: Feature = (session) => {
     }, pace.pauseMilliseconds);
   }
 
-  function changed(path: string, madeOrRemoved = false): void {
+  function changed(path: string, madeOrRemoved = false, isUrgent = session.open.has(path)): void {
     const isConfig = basename(path) === configName;
     for (const thread of threads) {
       thread.changed(path, madeOrRemoved);
       if (isConfig) thread.reconfigured();
     }
-    refreshSoon(isConfig || session.open.has(path));
+    refreshSoon(isConfig || isUrgent);
   }
 
   function settingsChanged(pushed?: unknown): void {
@@ -55,7 +55,7 @@ export const checking: Feature = (session) => {
   });
   documents.onDidClose(({ document }) => {
     const path = pathOf(document.uri);
-    if (path && session.open.delete(path)) changed(path);
+    if (path && session.open.delete(path)) changed(path, false, true);
   });
   documents.listen(connection);
 
@@ -77,7 +77,7 @@ export const checking: Feature = (session) => {
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
       for (const folder of removed.flatMap(({ uri }) => pathOf(uri) ?? [])) session.folders.delete(folder);
       for (const folder of added.flatMap(({ uri }) => pathOf(uri) ?? [])) session.folders.add(folder);
-      if (removed.length > 0) workspaceCheck.stop();
+      if (removed.length > 0) workspaceCheck.thread.stop();
       settingsChanged();
     });
   });

@@ -8,6 +8,7 @@ const longestPause = 1000;
 export class Pace {
   private lastCheckMilliseconds = 0;
   private lastEdit = -Infinity;
+  private lastTimedEdit = -Infinity;
 
   get pauseMilliseconds(): number {
     const fitting = Math.min(Math.max(this.lastCheckMilliseconds, shortestPause), longestPause);
@@ -18,10 +19,13 @@ export class Pace {
     this.lastEdit = performance.now();
   }
 
+  /** Only the first check after an edit tells what an edit costs. */
   async timing(check: () => Promise<void>): Promise<void> {
     const start = performance.now();
+    const followsEdit = this.lastEdit !== this.lastTimedEdit;
+    this.lastTimedEdit = this.lastEdit;
     await check();
-    this.lastCheckMilliseconds = performance.now() - start;
+    if (followsEdit) this.lastCheckMilliseconds = performance.now() - start;
   }
 
   /** For what editors ask at every key. They cancel such a request at the next key, which waiting gives them time for. */

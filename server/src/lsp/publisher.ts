@@ -1,4 +1,4 @@
-import { CancellationTokenSource, type Diagnostic } from "vscode-languageserver";
+import { CancellationTokenSource, type CancellationToken, type Diagnostic } from "vscode-languageserver";
 import { withoutRepeats } from "../workspace/findings";
 import type { Located } from "../workspace/positions";
 import { configDiagnostic, diagnosticOf } from "./diagnostics";
@@ -10,28 +10,40 @@ import { nothingFound, type WorkspaceCheck } from "./workspaceCheck";
 export class Publisher {
   private readonly published = new Map<string, string>();
   private upToDate = new CancellationTokenSource();
-  private rounds = { started: 0, published: 0 };
+  private running: Promise<unknown> = Promise.resolve();
+  private waiting?: Promise<void>;
 
   constructor(
     private readonly session: Session,
     private readonly workspaceCheck: WorkspaceCheck,
   ) {}
 
-  async refresh(): Promise<void> {
-    const { open, thread } = this.session;
-    const [{ token }, round] = [this.upToDate, ++this.rounds.started];
-    const isIdle = open.size === 0 && !thread.isRunning;
-    const own = isIdle ? nothingFound : await thread.ask("checkOpenFiles", [...open.keys()], token);
-    if (!own || token.isCancellationRequested || round < this.rounds.published) return;
-    this.rounds.published = round;
-    const { findings, configErrors } = this.workspaceCheck.results;
-    this.publish(new Map([...findings, ...own.findings]), new Map([...configErrors, ...own.configErrors]));
+  /** One refresh runs at a time. The calls that come meanwhile share the next, which sees all their changes at once. */
+  refresh(): Promise<void> {
+    if (this.waiting) return this.waiting;
+    const { token } = this.upToDate;
+    const round: Promise<void> = (this.waiting = this.running.then(() => {
+      if (this.waiting === round) this.waiting = undefined;
+      return this.checkAndPublish(token);
+    }));
+    this.running = round.catch(() => {});
+    return round;
   }
 
-  /** Makes the running refreshes stop, since what they work on is outdated. */
+  /** Makes the refreshes so far stop, since what they work on is outdated. */
   abandon(): void {
     this.upToDate.cancel();
     this.upToDate = new CancellationTokenSource();
+    this.waiting = undefined;
+  }
+
+  private async checkAndPublish(cancellation: CancellationToken): Promise<void> {
+    const { open, thread } = this.session;
+    const isIdle = open.size === 0 && !thread.isRunning;
+    const own = isIdle ? nothingFound : await thread.ask("checkFiles", [...open.keys()], cancellation);
+    if (!own || cancellation.isCancellationRequested) return;
+    const { findings, configErrors } = this.workspaceCheck.results;
+    this.publish(new Map([...findings, ...own.findings]), new Map([...configErrors, ...own.configErrors]));
   }
 
   private publish(findings: Map<string, Located[]>, configErrors: Map<string, string>): void {

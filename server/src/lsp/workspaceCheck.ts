@@ -10,12 +10,17 @@ export const nothingFound: Results = { findings: new Map(), configErrors: new Ma
  * so that it holds up nothing about the open files.
  */
 export class WorkspaceCheck {
-  results = nothingFound;
   readonly thread: Thread;
+  private found?: Results;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly session: Session) {
     this.thread = new Thread(session);
+  }
+
+  /** None once its thread has ended, since nothing would keep them up to date. */
+  get results(): Results {
+    return (this.thread.isRunning && this.found) || nothingFound;
   }
 
   /** Searches and checks, with progress. Cancelling keeps what was found. */
@@ -29,14 +34,9 @@ export class WorkspaceCheck {
   update(): Promise<boolean> {
     return this.inTurn(async () => {
       if (!this.thread.hasNews) return false;
-      this.results = (await this.thread.ask("checkFolders", {})) ?? this.results;
+      this.found = await this.thread.ask("checkSearchedFiles", undefined);
       return true;
     });
-  }
-
-  stop(): void {
-    this.thread.stop();
-    this.results = nothingFound;
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -46,13 +46,14 @@ export class WorkspaceCheck {
   }
 
   private async search(reporter: WorkDoneProgressServerReporter): Promise<{ files: number }> {
+    if (!this.thread.isRunning) this.found = undefined;
     const listening = this.thread.onProgress(({ done, total }) =>
       reporter.report(Math.floor((100 * done) / total), `${done} of ${total} files`),
     );
     const found = await this.thread
-      .ask("checkFolders", { folders: [...this.session.folders] }, reporter.token)
+      .ask("searchAndCheck", [...this.session.folders], reporter.token)
       .finally(() => listening.dispose());
-    this.results = found ?? this.results;
+    this.found = found ?? this.found;
     return { files: found?.files ?? 0 };
   }
 }

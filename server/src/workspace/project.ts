@@ -30,8 +30,9 @@ export function evaluate(root: SourceFile, format: Format, files: Snapshot, focu
   const inFocus: EditedFile | undefined = focus
     ? { path: focus, isFollowed: false, offerShortcut: (offered) => (shortcut = offered) }
     : undefined;
+  const shortcutCatchesUp = (path: string) => path === focus && !!inFocus?.isFollowed;
   const budget = new Budget(() => {
-    if (files.outdated().some((path) => path !== focus || !inFocus?.isFollowed)) throw new Outdated();
+    if (!files.outdated().every(shortcutCatchesUp)) throw new Outdated();
   });
   const project = gather({ root, format, files }, budget, (reading) => {
     if (isOversized(root)) throw new LimitExceeded("fileBytes");

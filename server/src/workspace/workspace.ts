@@ -64,9 +64,11 @@ export class Workspace {
     for (const [root, project] of this.projects) if (!wanted(project)) this.forget(root);
   }
 
-  /** Frees the projects that nothing has asked for since the last call. */
-  forgetUnused(): void {
-    this.keepOnly(({ root }) => this.used.has(root.path));
+  /** Frees the projects that nothing has asked for since the last call, and that hold none of `files`. */
+  forgetUnused(files: string[]): void {
+    this.keepOnly(
+      ({ root, files: { sources } }) => this.used.has(root.path) || files.some((file) => sources.has(file)),
+    );
     this.used.clear();
   }
 

@@ -18,13 +18,18 @@ export class Analysis {
   readonly disk: Disk = {
     ...withUnsaved((path) => this.open.get(path)?.text),
     editedMeanwhile: () => {
+      // Only a long evaluation asks.
       void this.server.sendNotification(busy);
-      return this.pendingEdits().map(({ path }) => path);
+      this.collectEdits();
+      return this.edits.map(({ path }) => path);
     },
   };
   readonly workspace = new Workspace(this.disk);
+  /** The files of the last search that concern ROCm. */
+  readonly searchedFiles = new Set<string>();
   private checker?: Promise<Checker>;
   private serial = 0;
+  /** Those whose texts have not come yet. */
   private edits: EditNotice[] = [];
 
   constructor(
@@ -34,7 +39,7 @@ export class Analysis {
 
   hear({ serial, changes, isReconfigured }: News): void {
     this.serial = serial;
-    this.pendingEdits();
+    this.collectEdits();
     if (isReconfigured) this.checker = undefined;
     for (const { path, madeOrRemoved, document } of changes) {
       if (document) this.open.set(path, document);
@@ -50,6 +55,12 @@ export class Analysis {
   /** The rules are loaded on first use. */
   currentChecker(): Promise<Checker> {
     return (this.checker ??= import("../../workspace/checker").then(({ Checker }) => new Checker(this.disk)));
+  }
+
+  /** The checker comes first: if the settings change meanwhile, findings for the old ones go with the old checker. */
+  async checkerFor({ root }: Project): Promise<{ checker: Checker; selection: Selection }> {
+    const checker = await this.currentChecker();
+    return { checker, selection: await this.selectionFor(root.path) };
   }
 
   /** For a file or a folder that cannot be read, which must not cost the others their check. */
@@ -88,9 +99,8 @@ export class Analysis {
     return { ...subject, install, units: project.units };
   }
 
-  /** The edits whose texts have not come yet. */
-  private pendingEdits(): EditNotice[] {
+  private collectEdits(): void {
     for (let next; (next = receiveMessageOnPort(this.setup.edits));) this.edits.push(next.message);
-    return (this.edits = this.edits.filter(({ serial }) => serial > this.serial));
+    this.edits = this.edits.filter(({ serial }) => serial > this.serial);
   }
 }

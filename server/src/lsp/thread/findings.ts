@@ -17,52 +17,46 @@ async function check(analysis: Analysis, file: string, results: Results): Promis
   if (!project) return false;
   const { path } = project.root;
   if (results.findings.has(path)) return true;
-  const selection = await analysis.selectionFor(path);
-  const checker = await analysis.currentChecker();
+  const { checker, selection } = await analysis.checkerFor(project);
   const findings = checker.findingsOf(project, selection).map((finding) => located(project, finding));
   results.findings.set(path, findings);
   results.configErrors = checker.configErrors;
   return true;
 }
 
-export async function checkOpenFiles(analysis: Analysis, files: string[], cancellation: CancellationToken) {
+export async function checkFiles(analysis: Analysis, files: string[], cancellation: CancellationToken) {
   const results: Results = { findings: new Map(), configErrors: new Map() };
   for (const file of files) {
     await check(analysis, file, results);
     if (cancellation.isCancellationRequested) return undefined;
   }
-  analysis.workspace.forgetUnused();
+  analysis.workspace.forgetUnused(files);
   return results;
 }
 
-/** The files of the last search that concern ROCm. */
-const relevant = new Set<string>();
-
-async function search(analysis: Analysis, folders: string[]): Promise<string[]> {
+/** Cancelling keeps what was found. */
+export async function searchAndCheck(analysis: Analysis, folders: string[], cancellation: CancellationToken) {
   const { findFiles } = await import("../../workspace/search");
   const checker = await analysis.currentChecker();
-  relevant.clear();
-  return folders
+  const files = folders
     .flatMap((folder) => findFiles(folder, analysis.passOver))
     .filter((file) => !checker.configOf(file).excludes(file));
-}
-
-/** Without `folders`, the files of the last search are checked again. Cancelling keeps what was found. */
-export async function checkFolders(
-  analysis: Analysis,
-  { folders }: { folders?: string[] },
-  cancellation: CancellationToken,
-): Promise<Results & { files: number }> {
-  const files = folders ? await search(analysis, folders) : [...relevant];
-  const results: Results = { findings: new Map(), configErrors: (await analysis.currentChecker()).configErrors };
+  analysis.searchedFiles.clear();
+  const results: Results = { findings: new Map(), configErrors: checker.configErrors };
   let done = 0;
   for (const file of files) {
-    if (await check(analysis, file, results)) relevant.add(file);
+    if (await check(analysis, file, results)) analysis.searchedFiles.add(file);
     if (++done % Math.ceil(files.length / 100) > 0) continue;
     void analysis.server.sendNotification(progress, { done, total: files.length });
     await nextTurn();
     if (cancellation.isCancellationRequested) break;
   }
-  analysis.workspace.forgetUnused();
+  analysis.workspace.forgetUnused([]);
   return { ...results, files: done };
+}
+
+export async function checkSearchedFiles(analysis: Analysis, _: undefined, cancellation: CancellationToken) {
+  const { configErrors } = await analysis.currentChecker();
+  const results = await checkFiles(analysis, [...analysis.searchedFiles], cancellation);
+  return results && { ...results, configErrors };
 }

@@ -26,8 +26,7 @@ interface ActionRequest {
 async function checkedAt(analysis: Analysis, { path, folder }: ActionRequest): Promise<CheckedBy | undefined> {
   const project = await analysis.projectHolding(path);
   if (!project) return undefined;
-  const selection = await analysis.selectionFor(project.root.path);
-  const checker = await analysis.currentChecker();
+  const { checker, selection } = await analysis.checkerFor(project);
   return {
     project,
     checker,

@@ -9,6 +9,9 @@ import type { Questions } from "./worker";
 /** Set by the build: the directory that holds the bundles. */
 declare const BUNDLE_DIRECTORY: string;
 
+// By default each thread reserves so much address space for code that two would not start under a low `ulimit -v`.
+const resourceLimits = { codeRangeSizeMb: 64 };
+
 type Params<Name extends keyof Questions> = Parameters<Questions[Name]>[1];
 type Answer<Name extends keyof Questions> = Awaited<ReturnType<Questions[Name]>>;
 
@@ -20,6 +23,8 @@ export class Thread {
   private readonly progressed = new Emitter<Progress>();
   readonly onProgress = this.progressed.event;
   private readonly becameBusy = new Emitter<void>();
+  /** Whether it ended with an error, and has not been started since. */
+  hasFailed = false;
   private isBusy = false;
   private running?: { worker: Worker; connection: MessageConnection; edits: MessagePort };
   private serial = 0;
@@ -54,16 +59,17 @@ export class Thread {
     this.isReconfigured = true;
   }
 
-  /** A question that an edit interrupts is asked again at the next pause. Undefined if it is cancelled. */
+  /** A question that an edit interrupts is asked again at the next pause. Undefined if it is cancelled, or the thread ends. */
   async ask<Name extends keyof Questions>(
     name: Name,
     params: Params<Name>,
     cancellation = CancellationToken.None,
   ): Promise<Answer<Name> | undefined> {
     while (!cancellation.isCancellationRequested) {
-      const { connection } = (this.running ??= this.start());
-      const reply = await connection
+      const running = (this.running ??= this.start());
+      const reply = await running.connection
         .sendRequest(question, { news: this.takeNews(), name, params }, cancellation)
+        .catch((error) => (this.running === running ? Promise.reject(error) : { answer: undefined }))
         .finally(() => (this.isBusy = false));
       if (reply) return reply.answer as Answer<Name>;
       await this.session.pace.afterLastEdit();
@@ -105,10 +111,15 @@ export class Thread {
     const { connection: toEditor, client, editor, settings, open } = this.session;
     const { port1: edits, port2 } = new MessageChannel();
     const workerData: Setup = { client, editor, edits: port2 };
-    const worker = new Worker(join(BUNDLE_DIRECTORY, "worker.js"), { workerData, transferList: [port2] });
+    const worker = new Worker(join(BUNDLE_DIRECTORY, "worker.js"), {
+      workerData,
+      transferList: [port2],
+      resourceLimits,
+    });
     const connection = connectThrough(worker);
     worker.on("error", (error) => {
       toEditor.window.showErrorMessage(`A ROCm check failed: ${error.message}`);
+      this.hasFailed = true;
       this.stop();
     });
     connection.onRequest(selectionFor, ({ path }) => settings.selectionFor(path));
@@ -121,6 +132,7 @@ export class Thread {
     connection.listen();
     // The server ends with its editor, whatever the thread is doing.
     worker.unref();
+    this.hasFailed = false;
     for (const path of open.keys()) this.changes.set(path, false);
     return { worker, connection, edits };
   }

@@ -5,11 +5,20 @@ import { hoverIn } from "../hover";
 import { inlayHintsIn } from "../inlayHints";
 import { Analysis } from "./analysis";
 import { describeFolder } from "./description";
-import { checkFolders, checkOpenFiles } from "./findings";
+import { checkFiles, checkSearchedFiles, searchAndCheck } from "./findings";
 import { actionsFor } from "./fixActions";
 import { connectThrough, question } from "./messages";
 
-const questions = { checkOpenFiles, checkFolders, describeFolder, hoverIn, completionsIn, inlayHintsIn, actionsFor };
+const questions = {
+  checkFiles,
+  searchAndCheck,
+  checkSearchedFiles,
+  describeFolder,
+  hoverIn,
+  completionsIn,
+  inlayHintsIn,
+  actionsFor,
+};
 export type Questions = typeof questions;
 
 if (!parentPort) throw new Error("This file runs as a thread of the language server");
