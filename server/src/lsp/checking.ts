@@ -21,11 +21,13 @@ export const checking: Feature = (session) => {
 
   /** `isUrgent` where what is being checked is outdated. Other files may change without end, as during a build. */
   function refreshSoon(isUrgent: boolean): void {
-    if (!isUrgent && (timer || session.thread.hasFailed)) return;
+    if (timer && !isUrgent) return;
     if (isUrgent) publisher.abandon();
     clearTimeout(timer);
     timer = setTimeout(() => {
       timer = undefined;
+      // It would only fail again.
+      if (session.thread.hasFailed && !isUrgent) return;
       refresh().catch((error) => connection.console.error(String(error)));
     }, pace.pauseMilliseconds);
   }

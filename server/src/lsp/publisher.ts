@@ -41,7 +41,9 @@ export class Publisher {
     const { open, thread } = this.session;
     const isIdle = open.size === 0 && !thread.isRunning;
     const own = isIdle ? nothingFound : await thread.ask("checkFiles", [...open.keys()], cancellation);
-    if (!own || cancellation.isCancellationRequested) return;
+    if (cancellation.isCancellationRequested) return;
+    // The thread has failed, and a refresh that waits would start it on the same files.
+    if (!own) return this.abandon();
     const { findings, configErrors } = this.workspaceCheck.results;
     this.publish(new Map([...findings, ...own.findings]), new Map([...configErrors, ...own.configErrors]));
   }
