@@ -23,3 +23,7 @@ const byName = new Map(variables.map((variable) => [variable.name, variable]));
 export function findVariable(name: string): Variable | undefined {
   return byName.get(name);
 }
+
+export function isCompilerVariable(name: string): boolean {
+  return /^(CMAKE_(C|CXX|HIP)_COMPILER|CC|CXX|HIPCXX)$/.test(name);
+}

@@ -2,10 +2,11 @@ import { findVariable } from "../catalog/variables";
 import { and } from "../values/guard";
 import { join, type List } from "../values/lists";
 import { exactSpanOf, HOLE, outline, slice, spanOf } from "../values/strings";
-import { alternatives, empty, literal, type Text } from "../values/text";
+import { alternatives, empty, literal } from "../values/text";
 import { recordEditedText, recordWrittenText } from "./editedText";
 import { formsByName, recordFlags, recordTargetFlag } from "./flags";
 import { isRealTarget, recordGpus, recordPossibleGpus, resemblesTarget } from "./gpuLists";
+import { HeldFacts } from "./heldFacts";
 import type { Splitter } from "./model";
 import { recordPaths } from "./paths";
 import { within, type Place, type Recorder } from "./recorder";
@@ -19,8 +20,20 @@ const compiler = /^(hipcc|amd(clang|flang)(\+\+)?|(clang(\+\+)?|flang|g(cc|\+\+|
 const buildTool =
   /^(cmake\d?|ccmake|[eg]?make|(arch-)?meson|ninja|scons|e?conf(igure)?|[\w-]+\.(sh|py)|python[\d.]*|pip3?)$/;
 
-/** Arguments for a build tool: `-DNAME=value`, `-D NAME:TYPE=value`, `NAME=value` and `--option=value`. */
-export function recordArguments(recorder: Recorder, words: readonly Word[], place: Place): void {
+export function isBuildTool(program: string): boolean {
+  return buildTool.test(program);
+}
+
+/**
+ * Arguments for a build tool: `-DNAME=value`, `-D NAME:TYPE=value`, `NAME=value` and `--option=value`. The last value
+ * of a name counts; share `earlier` to pass one list in several calls.
+ */
+export function recordArguments(
+  recorder: Recorder,
+  words: readonly Word[],
+  place: Place,
+  earlier = new HeldFacts(),
+): void {
   for (const [index, { guard, value, splitBy }] of words.entries()) {
     const option = outline(words[index - 1]?.value ?? empty);
     if (/^--?[a-z][\w-]*$/.test(option) && outline(value).startsWith("gfx")) {
@@ -29,9 +42,17 @@ export function recordArguments(recorder: Recorder, words: readonly Word[], plac
     if (!splitBy && recorder.unit.ecosystem !== "cmake") recordSpilledTargets(recorder, words, index, place);
     for (const form of formsByName(value)) {
       const here = within(place, and(guard, form.guard));
-      if (!recordTargetFlag(recorder, form.value, here, splitBy)) recordArgument(recorder, form.value, here, splitBy);
+      if (!recordTargetFlag(recorder, form.value, here, splitBy))
+        recordArgument(recorder, { value: form.value, splitBy }, here, earlier);
     }
   }
+}
+
+/** The items of a list of arguments that no shell reads, each at its own place. */
+export function recordListedArguments(recorder: Recorder, words: List, place: Place): void {
+  const earlier = new HeldFacts();
+  for (const word of words)
+    recordArguments(recorder, [word], { ...place, span: spanOf(word.value) ?? place.span }, earlier);
 }
 
 /** `-DGPU_TARGETS=gfx90a gfx942`, where a list with blanks has become several arguments. */
@@ -50,7 +71,12 @@ function recordSpilledTargets(recorder: Recorder, words: readonly Word[], index:
   recordGpus(recorder, join(targets, literal(";")), { role: "listed", consumer, splitBy: "blanks" }, here);
 }
 
-function recordArgument(recorder: Recorder, word: Text, place: Place, splitBy?: Splitter): void {
+function recordArgument(
+  recorder: Recorder,
+  { value: word, splitBy }: Omit<Word, "guard">,
+  place: Place,
+  earlier: HeldFacts,
+): void {
   const match = /^(-D ?|--?)?([A-Za-z_][\w.+-]*)(?::[A-Za-z]+)?=/.exec(outline(word));
   if (!match?.[2]) return;
   const [whole, prefix = "", name] = match;
@@ -62,7 +88,9 @@ function recordArgument(recorder: Recorder, word: Text, place: Place, splitBy?: 
   if (prefix.startsWith("-D") && known?.targets && !known.where.includes("cmake")) {
     recordPossibleGpus(recorder, name, value, here, splitBy);
   } else if (prefix === "" || prefix.startsWith("-D")) {
-    recordSetting(recorder, { name, nameSpan: exactSpanOf(nameText), value, scope: "argument", splitBy }, here);
+    earlier.assign(recorder, name, here, () =>
+      recordSetting(recorder, { name, nameSpan: exactSpanOf(nameText), value, scope: "argument", splitBy }, here),
+    );
   } else {
     recordPossibleGpus(recorder, prefix + name, value, here, splitBy);
     recordWrittenText(recorder, value, here);
@@ -93,7 +121,7 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
     const isHip = name === "hipcc" || words.some(({ value }) => /^(--hip-link|-xhip)$/.test(outline(value)));
     if (compiler.test(name))
       recordFlags(recorder, words, { phase, compiler: name, language: isHip ? "HIP" : undefined }, here);
-    else if (buildTool.test(name)) recordArguments(recorder, words, here);
+    else if (isBuildTool(name)) recordArguments(recorder, words, here);
     // An unknown program is usually a compiler or CMake held in a variable.
     else if (name === HOLE) recordArguments(recorder, words, here);
     else if (/^(cp|ln|patchelf)$/.test(name)) recordFilesTaken(recorder, name, words, here);

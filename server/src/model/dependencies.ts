@@ -1,11 +1,17 @@
 import { componentOfCMakePackage, componentsOfPackage, followsRocmVersion } from "../catalog/components";
-import { hipAtLeast } from "../values/conditions";
+import { equals, hipAtLeast } from "../values/conditions";
+import type { Guard } from "../values/guard";
 import { literal } from "../values/text";
 import type { Dependency, Fact } from "./model";
 import type { Place, Recorder } from "./recorder";
 import { recordRelease, satisfying } from "./versions";
 
 export type Declaration = Omit<Dependency, keyof Fact | "components" | "phase"> & { phase?: Dependency["phase"] };
+
+/** The guard of what one subpackage needs when it is installed. Subpackages may be alternatives to each other. */
+export function inSubpackage(name: string): Guard {
+  return equals("the subpackage", name);
+}
 
 /** A package that is declared or found. For one whose name is unknown, call `recorder.unread`. */
 export function recordDependency(recorder: Recorder, declaration: Declaration, place: Place): void {

@@ -116,3 +116,10 @@ export function recordPossibleGpus(
 export function recordVariable(recorder: Recorder, name: string, value: Text, place: Place): void {
   if (mentionsTargets(value)) recorder.unit.carriers.push({ name, ...recorder.fact(place), value });
 }
+
+/** Runs a phase of a recipe, which may be that of its tests. */
+export function recordPhase({ unit }: Recorder, name: string, run: () => void): void {
+  const known = unit.gpuLists.length;
+  run();
+  if (/check|test/i.test(name)) for (const list of unit.gpuLists.slice(known)) list.isForTests = true;
+}

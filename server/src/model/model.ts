@@ -76,9 +76,10 @@ export interface Claim extends Fact {
   optional?: boolean;
 }
 
-/** A test of the ROCm or HIP version that gives the wrong answer for some releases. */
+/** A test of the ROCm or HIP version that gives the wrong answer for some releases, or may make up for one that does. */
 export interface VersionComparison extends Fact {
-  flaw: "as-strings" | "parts-separately";
+  /** Absent for a test of the major number alone. */
+  flaw?: "as-strings" | "parts-separately";
   /** The version that it means to compare with. */
   version: string;
 }
@@ -167,6 +168,8 @@ export interface GpuList extends Fact {
   /** Flags with the same name here reach one run of the compiler. */
   compilation?: string;
   splitBy?: Splitter;
+  /** Set where it is given for the tests of a package, which run on the machine that builds it. */
+  isForTests?: boolean;
   value: Text;
   entries: GpuEntry[];
 }

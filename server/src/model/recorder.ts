@@ -2,6 +2,7 @@ import type { Budget } from "../values/budget";
 import type { Flow } from "../values/flow";
 import { and, type Guard } from "../values/guard";
 import type { Span } from "../values/span";
+import { HeldFacts } from "./heldFacts";
 import type { Fact, Unit } from "./model";
 
 export type UnitHeader = Pick<Unit, "name" | "span" | "ecosystem">;
@@ -43,10 +44,12 @@ export class Recorder {
   unit: Unit;
   /** That of the next fact. */
   order = 0;
+  /** The variables that say which ROCm a recipe is for. */
+  readonly releaseVariables = new HeldFacts();
 
   constructor(
     header: UnitHeader,
-    private readonly flow: Pick<Flow, "guard">,
+    readonly flow: Pick<Flow, "guard">,
     readonly budget: Budget,
   ) {
     this.unit = emptyUnit(header);

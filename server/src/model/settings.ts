@@ -1,5 +1,5 @@
 import { componentOfCMakePackage } from "../catalog/components";
-import { findVariable } from "../catalog/variables";
+import { findVariable, isCompilerVariable } from "../catalog/variables";
 import { under } from "../values/guard";
 import { join, type List, split } from "../values/lists";
 import type { Span } from "../values/span";
@@ -58,10 +58,6 @@ function pathUseOf({ name, scope }: Assignment): Parameters<typeof recordPaths>[
   if (owner && componentOfCMakePackage(owner)) return "search";
   const isRead = scope === "argument" || scope === "environment" || scope === "preset" || findVariable(name);
   return isRead || /^CMAKE_\w+_COMPILER$/.test(name) ? "search" : undefined;
-}
-
-export function isCompilerVariable(name: string): boolean {
-  return /^(CMAKE_(C|CXX|HIP)_COMPILER|CC|CXX|HIPCXX)$/.test(name);
 }
 
 /** Whether a value of this variable tells a rule anything. CMake projects set thousands that do not. */

@@ -17,6 +17,7 @@ export function recordVersionTests(recorder: Recorder, tests: VersionTest[], sta
   }
   const [major, otherMajor] = tests.filter(({ part }) => part === "major");
   const minor = tests.find(({ part }) => part === "minor");
+  if (major && !minor) comparisons.push({ version: major.number, ...recorder.fact(major) });
   if (!standsAlone || !major || otherMajor || !minor || minor.number === "0") return;
   const version = `${major.number}.${minor.number}`;
   comparisons.push({ flaw: "parts-separately", ...recorder.fact({ span: minor.span }), version });

@@ -30,6 +30,11 @@ export function recordRelease(recorder: Recorder, value: Text, evidence: Release
   }
 }
 
+/** A variable whose name says that it holds the ROCm version gets a value. */
+export function recordReleaseVariable(recorder: Recorder, name: string, value: Text, place: Place): void {
+  recorder.releaseVariables.assign(recorder, name, place, () => recordRelease(recorder, value, "variable", place));
+}
+
 /** The URL or the tag of a recipe's own source, which may name a release. */
 export function recordSource(recorder: Recorder, source: Text, place: Place): void {
   for (const { guard, value } of alternatives(source)) {

@@ -1,3 +1,5 @@
+import { majorOf } from "../catalog/version";
+import type { VersionComparison } from "../model/model";
 import type { Rule } from "./rule";
 
 const project = (condition: string) => `find_package(hip CONFIG REQUIRED)
@@ -9,20 +11,26 @@ export const fragileVersionComparison: Rule = {
   code: "fragile-version-comparison",
   description: `The ROCm or HIP version is compared as a string, or its major and minor numbers are compared separately.
 
-As strings, 10.0 comes before 6.0 and 7.14 before 7.2. "Major at least 5 and minor at least 3" is false for 6.0.`,
+As strings, 10.0 comes before 6.0 and 7.14 before 7.2. "Major at least 5 and minor at least 3" is false for 6.0. That is
+only information where the file also tests that major, or the next, by itself.`,
   example: {
     file: "CMakeLists.txt",
     failing: project("hip_VERSION_MAJOR GREATER_EQUAL 5 AND hip_VERSION_MINOR GREATER_EQUAL 3"),
     corrected: project("hip_VERSION VERSION_GREATER_EQUAL 5.3"),
   },
   *check({ comparisons }) {
+    const ofMajor = comparisons.filter(({ flaw }) => !flaw);
     for (const { flaw, version, span } of comparisons) {
+      if (!flaw) continue;
+      // An `elseif` may well deal with the other major versions.
+      const mayMakeUp = (other: VersionComparison) =>
+        other.span.file === span.file && [0, 1].includes(Number(other.version) - majorOf(version));
       const reason =
         flaw === "as-strings"
           ? "This does not compare the versions number by number, so 7.14 or 10.0 can come out older than 7.2."
           : "Major and minor are compared separately, which gives the wrong answer for another major version.";
       yield {
-        severity: "warning",
+        severity: flaw === "parts-separately" && ofMajor.some(mayMakeUp) ? "information" : "warning",
         span,
         message: `${reason} Compare the whole version with ${version}, as a version.`,
       };

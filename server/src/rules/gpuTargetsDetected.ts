@@ -16,11 +16,12 @@ export const gpuTargetsDetected: Rule = {
   code: "gpu-targets-detected",
   description: `A package recipe takes its GPU targets from the machine that builds it.
 
-Build machines seldom have a GPU, and never those of the package's users. \`native\` has the same flaw as the detecting programs.`,
+Build machines seldom have a GPU, and never those of the package's users. \`native\` has the same flaw as the detecting programs.
+Tests may detect the GPU that they run on.`,
   example: { file: "solver.spec", failing: spec("$(rocm_agent_enumerator)"), corrected: spec("gfx90a;gfx942") },
   *check({ ecosystem, gpuLists }) {
     if (ecosystem === "cmake") return;
-    for (const list of gpuLists.filter(({ role }) => role === "built")) {
+    for (const list of gpuLists.filter(({ role, isForTests }) => role === "built" && !isForTests)) {
       for (const { name, span, guard } of detectionsIn(list)) {
         yield {
           // Behind an option, detection serves those who build for their own machine.

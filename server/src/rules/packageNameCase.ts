@@ -19,12 +19,14 @@ not found at all in another case.`,
   *check(unit) {
     if (unit.ecosystem !== "cmake") return;
     yield* neverSet(unit);
-    for (const { name, components, span, mode } of unit.dependencies) {
+    for (const { name, components, span, mode, optional } of unit.dependencies) {
       const component = findComponent(components[0] ?? "");
       const right = component?.cmakePackage;
       if (!component || !right || mode === "module" || cmakePackagesOf(component).includes(name)) continue;
       // CMake tries NameConfig.cmake as written, and name-config.cmake in lower case.
       if (right === right.toLowerCase() || right.toLowerCase() !== name.toLowerCase()) continue;
+      // It is only a first try.
+      if (optional && unit.dependencies.some((other) => other.name === right)) continue;
       yield {
         severity: "warning",
         span,
@@ -46,10 +48,10 @@ function* neverSet({ uses, dependencies, reads, unread }: Unit): Iterable<Proble
     // Another package would find it under its own name, or through FindHIP.cmake.
     const isOwnSpelling = spelling === "HIP" || spelling === findComponent(use.component ?? "")?.cmakePackage;
     if (spelling !== "HIP" && isOwnSpelling && dependencies.some(findsItToo)) continue;
+    const mayBeSet = unread.some(({ order, isPackage }) => order < use.order && (!isPackage || isOwnSpelling));
     yield {
-      severity: unread.some(({ order, isPackage }) => order < use.order && (!isPackage || isOwnSpelling))
-        ? "information"
-        : "warning",
+      // Before the search, a test of the result only spares a second one.
+      severity: mayBeSet || use.order < find.order ? "information" : "warning",
       span: use.nameSpan ?? use.span,
       message: `${use.name} is never set: find_package(${find.name}) sets ${find.name}_${ending}. Use the same letter case in both.`,
       related: [{ span: find.span, message: `The package is found as ${find.name}` }],

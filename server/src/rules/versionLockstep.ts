@@ -42,10 +42,15 @@ version is no mistake, as long as that version keeps other pins.`,
       return pin && (pins.length >= 2 || (own.length === 1 && isListed)) ? { name, pin, covered } : [];
     });
 
-    for (const [index, { version, span }] of versions.entries()) {
+    const looped = versions.filter((_, index) => loops.some(({ covered }) => covered[index]));
+    const hasSuccessor = (own: OwnVersion) =>
+      requests.some((each) => appliesTo(each, own) && !looped.some((other) => appliesTo(each, other)));
+
+    for (const [index, own] of versions.entries()) {
+      const { version, span } = own;
       const missing = loops.filter(({ covered }) => !covered[index]);
       const earlier = missing.filter(({ covered }) => covered.slice(0, index).includes(true));
-      const hasNoPins = missing.length === loops.length;
+      const hasNoPins = loops.length > 0 && missing.length === loops.length && !hasSuccessor(own);
       // One dependency may start at a later version, but hardly all of them at once.
       const unpinned = loops.length >= 2 ? missing : earlier;
       const mistaken = hasNoPins ? unpinned : earlier.filter(({ covered }) => covered.slice(index).includes(true));

@@ -1,5 +1,7 @@
 import { deviceTargets } from "../catalog/components";
+import { mentionsTargets } from "../model/gpuLists";
 import type { Unit, Use } from "../model/model";
+import { alternatives, somePiece } from "../values/text";
 import type { Rule } from "./rule";
 import { isOwn, isPassedOn, styleOf } from "./support/gpuLists";
 import { compiledThroughHipDevice } from "./support/hipDevice";
@@ -30,9 +32,13 @@ add_executable(blur blur.hip)`,
     if (unit.gpuLists.some(({ consumer, role }) => role === "built" && consumer.startsWith("-"))) return;
     for (const setting of settings) {
       if (isPassedOn(unit, setting, ({ consumer }) => consumer !== setting.name && !styleOf(consumer))) continue;
+      const namesNone = !mentionsTargets(setting.value) || !somePiece(setting.value, ({ kind }) => kind === "literal");
+      // A copy of the right variable is for other projects' sake.
+      if (namesNone && unit.reads.has(wanted)) continue;
+      const isBlank = namesNone && alternatives(setting.value).some(({ value }) => value.length === 0);
       const reader = language ? "CMake's HIP language" : user.name;
       yield {
-        severity: unit.unread.length > 0 ? "information" : "warning",
+        severity: isBlank || unit.unread.length > 0 ? "information" : "warning",
         span: setting.nameSpan ?? setting.span,
         message: `${reader} does not read ${setting.name}, so it builds for a default GPU. Set ${wanted}.`,
         related: [{ span: user.span, message: `${reader} is used here` }],

@@ -1,6 +1,7 @@
-import { findComponent, followsRocmVersion, type Component } from "../catalog/components";
+import { findComponent, followsRocmVersion, isAmdPackage, type Component } from "../catalog/components";
 import { findSeries, hipVersionOf, releases } from "../catalog/releases";
 import { compareVersions, majorOf, seriesOf, type Version } from "../catalog/version";
+import { compatible } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacingAt } from "./support/advice";
 
@@ -16,12 +17,14 @@ AMD's own RPMs; distributions mostly number their packages after ROCm.`,
     corrected: `find_package(hsa-runtime64 1.14 CONFIG REQUIRED)`,
   },
   *check({ ecosystem, dependencies }, { scenarios }) {
-    for (const { name, components, version, span, isCMakePackage } of dependencies) {
+    // One spec may serve AMD's packages and a distribution's, in different branches.
+    const ofAmd = ecosystem === "amd-rpm" ? dependencies.filter(({ name }) => isAmdPackage(name)) : [];
+    for (const { name, components, version, span, guard, isCMakePackage } of dependencies) {
       const asked = version?.ranges[0]?.from;
       const component = findComponent(components[0] ?? "");
-      const hasOwnNumber =
-        ecosystem === "cmake" || isCMakePackage || (ecosystem === "amd-rpm" && !followsRocmVersion(ecosystem, name));
-      if (!hasOwnNumber || !asked || !component || !findSeries(asked)) continue;
+      if (!asked || !component || !findSeries(asked)) continue;
+      const isAmds = ofAmd.some((other) => compatible(other.guard, guard)) && !followsRocmVersion("amd-rpm", name);
+      if (ecosystem !== "cmake" && !isCMakePackage && !isAmds) continue;
       const own = numberIn(component, asked);
       const numbers = releases.flatMap((release) => numberIn(component, release) ?? []);
       const neverHad = numbers.length > 0 && numbers.every((number) => majorOf(number) < majorOf(asked));

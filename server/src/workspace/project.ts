@@ -1,5 +1,6 @@
 import type { EditedFile, Format, Reading, Shortcut } from "../formats/format";
 import type { SourceFile } from "../languages/source";
+import { dropWithdrawn } from "../model/heldFacts";
 import type { Unit } from "../model/model";
 import { Recorder } from "../model/recorder";
 import type { Finding } from "../rules/rule";
@@ -88,6 +89,7 @@ function gather(
       unit.unread.push({ span, guard: true, order: Infinity, what: "the part that was not evaluated" });
     }
   }
+  project.units.forEach(dropWithdrawn);
   project.notices.push(...project.units.flatMap(wideningNotices));
   files.close();
   return project;

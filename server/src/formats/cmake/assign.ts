@@ -1,14 +1,15 @@
 import { findVariable } from "../../catalog/variables";
 import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
+import { perhaps } from "../../model/heldFacts";
 import type { Setting } from "../../model/model";
 import type { Place } from "../../model/recorder";
-import { recordSetting } from "../../model/settings";
-import { and, type Guard } from "../../values/guard";
+import { and } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, exactSpanOf } from "../../values/strings";
-import { concat, empty, sizeOf, unknown, type Text } from "../../values/text";
+import { concat, empty, sizeOf, somePiece, unknown, type Text } from "../../values/text";
 import type { Arg } from "./call";
 import type { Evaluation } from "./evaluation";
+import { hold, withdraw, withdrawFlags } from "./heldValues";
 import { isInteresting } from "./summary";
 import { absent, bound, type Scope } from "./variables";
 
@@ -42,49 +43,42 @@ export function recordAssignment(
   evaluation: Evaluation,
   owner: Scope | "hidden" = evaluation.variables.scope,
 ): void {
-  const { recorder, flow, variables, budget, directory, installVariables } = evaluation;
-  const { gpuLists, claims, paths } = recorder.unit;
-  const [knownLists, knownClaims, knownPaths] = [gpuLists.length, claims.length, paths.length];
+  const { recorder, flow, variables, budget, directory } = evaluation;
   budget.step(undefined, sizeOf(value) >> 10);
   if (nameSpan) recordVariable(recorder, name, value, { ...place, span: nameSpan });
-  const guard = and(flow.guard, place.guard ?? true);
-  const holdsTargets = scope !== "environment" && findVariable(name)?.targets;
-  if (holdsTargets && scope !== "preset" && owner !== "hidden") replaceTargets(name, owner, guard, evaluation);
+  const key = scope === "environment" ? `ENV{${name}}` : name;
+  const holder = scope === "environment" ? undefined : owner === "hidden" ? variables.scope : owner;
   const isFlags = name.includes("FLAGS");
+  const isLocal = scope === "variable" && owner === variables.directoryScope && !!owner.parent;
   const recorded = isFlags ? addedTo(variables.lookUp(name).value, value) : value;
+  if (scope !== "preset" && owner !== "hidden" && recorded === value) {
+    const guard = and(flow.guard, place.guard ?? true);
+    if (!isFlags) withdraw(key, guard, holder, evaluation);
+    else if (name.startsWith("CMAKE_"))
+      withdrawFlags(name, isObscure(value) ? perhaps(guard) : guard, owner, evaluation);
+  }
   const record = (artifact?: string) =>
-    recordSetting(recorder, { name, nameSpan, value: recorded, scope, artifact }, place);
-  const isLocal = scope === "variable" && owner === variables.directoryScope && owner.parent;
+    hold(key, holder, evaluation, { name, nameSpan, value: recorded, scope, artifact }, place);
   if (isLocal && /^CMAKE_CXX_(FLAGS|STANDARD$)/.test(name)) {
     // In a subdirectory these concern only its own targets. Flags also reach those that it already has.
     record(directory);
     if (isFlags && !isInteresting(recorded)) return;
-    evaluation.handDown(record);
+    evaluation.handDown(record, name);
     if (isFlags) for (const target of evaluation.builtHere) record(target);
   } else record();
-  if (scope === "variable" && owner !== "hidden" && !isFlags) {
-    if (claims.length > knownClaims || paths.length > knownPaths) installVariables.put(name, true);
-    if (installVariables.get(name)) {
-      const facts = [...claims.slice(knownClaims), ...paths.slice(knownPaths)];
-      recorder.revise((draft) => draft.installPaths.assign(name, owner, guard, facts.map(draft.own, draft)));
-    }
-  }
-  const holder = owner === "hidden" ? variables.scope : owner;
-  for (const list of holdsTargets ? gpuLists.slice(knownLists) : []) {
-    recorder.revise((draft) => draft.targetLists.add(draft.own(list), holder));
-  }
 }
 
-/** A variable, which may be one for GPU targets, loses its value in `scope` where `guard` holds. */
-export function replaceTargets(name: string, scope: Scope, guard: Guard, { recorder }: Evaluation): void {
-  if (findVariable(name)?.targets) recorder.revise(({ targetLists }) => targetLists.replace(name, scope, guard));
+/** Whether a value may be what an edit that we cannot follow has made of another. */
+function isObscure(value: Text): boolean {
+  const isUnknown = somePiece(value, (piece) => piece.kind === "symbol" && piece.meaning.is === "unknown");
+  return isUnknown || (value.length > 0 && !somePiece(value, (piece) => piece.kind === "literal"));
 }
 
 /** Gives a normal variable a value, or unsets it. */
 export function setVariable(name: Name, value: Text | undefined, span: Span, evaluation: Evaluation): void {
   const { variables, flow } = evaluation;
   if (value) recordAssignment({ value, scope: "variable", ...name }, { span }, evaluation);
-  else if (!variables.cache.has(name.name)) replaceTargets(name.name, variables.scope, flow.guard, evaluation);
+  else if (!variables.cache.has(name.name)) withdraw(name.name, flow.guard, variables.scope, evaluation);
   variables.scope.set(name.name, value ? bound(value) : absent);
 }
 

@@ -1,16 +1,15 @@
+import { HeldFacts, type ValueFacts } from "../../model/heldFacts";
 import type { Artifact, Fact, Unit } from "../../model/model";
 import type { Recorder } from "../../model/recorder";
-import { InstallPaths } from "./installPaths";
 import type { Notes } from "./notes";
 import { Sources } from "./sources";
-import { TargetLists } from "./targetLists";
 import type { Target } from "./targets";
+import type { Scope } from "./variables";
 
 /** A unit being put together from notes. Their revisions work on this, in the order in which they were made. */
 export class Draft {
   readonly unit: Unit;
-  readonly targetLists = new TargetLists();
-  readonly installPaths = new InstallPaths();
+  readonly held = new HeldFacts<Scope>();
   readonly sources = new Sources();
   /** The names of the project's targets, custom ones too. */
   readonly ownNames = new Set<string>();
@@ -28,17 +27,22 @@ export class Draft {
     for (const { revisions } of notes) for (const revise of revisions) revise(this);
     const revised = <T extends Fact>(fact: T) => (this.copies.get(fact) ?? fact) as T;
     unit.gpuLists = unit.gpuLists.map(revised);
+    unit.settings = unit.settings.map(revised);
+    unit.flags = unit.flags.map(revised);
     unit.claims = unit.claims.map(revised);
     unit.paths = unit.paths.map(revised);
     // A test of X_FOUND before a search only spares a second one.
-    unit.uses = unit.uses.filter(({ name, order }) => order >= (this.searches.get(name) ?? 0));
+    unit.uses = unit.uses.map(revised).filter(({ name, order }) => order >= (this.searches.get(name) ?? 0));
   }
 
-  /** A GPU list, a claim or a path as this draft's own, to be changed at will. */
-  own<T extends Fact>(fact: T): T {
-    const copy = { ...fact };
-    this.copies.set(fact, copy);
-    return copy;
+  /** Follows copies of the facts, since notes never change. */
+  hold(variable: string, { gpuLists, others }: ValueFacts, scope?: Scope): void {
+    const own = <T extends Fact>(fact: T) => {
+      const copy = { ...fact };
+      this.copies.set(fact, copy);
+      return copy;
+    };
+    this.held.add(variable, { gpuLists: gpuLists.map(own), others: others.map(own) }, scope);
   }
 
   addArtifact(artifact: Artifact): void {

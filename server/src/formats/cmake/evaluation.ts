@@ -51,8 +51,8 @@ export class Evaluation {
   readonly definitions: Table<string, Guarded<Definition>[]>;
   readonly usage: Table<Definition, Usage>;
   readonly uncalled: Table<Statement, Definition>;
-  /** The variables that have named a ROCm install. */
-  readonly installVariables: Table<string, true>;
+  /** The variables and properties whose values have told the rules something. */
+  readonly heldVariables: Table<string, true>;
   /** The written targets that have been recorded as compared, which a loop need not do again. */
   readonly compared: Table<Piece, true>;
   /** The n of each CMAKE_MATCH_<n> that a file so far reads. A match need set no others. */
@@ -67,7 +67,7 @@ export class Evaluation {
   /** The targets that have sources in that directory's list. */
   builtHere = new Set<string>();
   /** What commands such as add_compile_options give to each target that is defined from here on. */
-  handedDown: readonly Guarded<(target: string) => void>[] = [];
+  handedDown: readonly (Guarded<(target: string) => void> & { variable?: string })[] = [];
   /** The files being run, outermost first. */
   openFiles: readonly string[] = [];
   /** The functions and macros being run, each with the condition under which it began. */
@@ -103,7 +103,7 @@ export class Evaluation {
     this.definitions = new Table(flow.journal);
     this.usage = new Table(flow.journal);
     this.uncalled = new Table(flow.journal);
-    this.installVariables = new Table(flow.journal);
+    this.heldVariables = new Table(flow.journal);
     this.compared = new Table(flow.journal);
     this.readGroups = new Table(flow.journal);
     this.visits = new Table(flow.journal);
@@ -138,8 +138,8 @@ export class Evaluation {
   }
 
   /** Applies something to each target that this directory and its subdirectories go on to define. */
-  handDown(apply: (target: string) => void): void {
-    this.handedDown = [...this.handedDown, { guard: this.flow.guard, value: apply }];
+  handDown(apply: (target: string) => void, variable?: string): void {
+    this.handedDown = [...this.handedDown, { guard: this.flow.guard, value: apply, variable }];
   }
 
   /** Runs `use` for each form of a text, under the form's condition. */

@@ -82,9 +82,11 @@ export function recordFlaws(comparisons: Compared[], whole: Guard, evaluation: E
   }
 
   const [major, minor] = ["major", "minor"].map((part) => tests.find(({ form }) => isPart(form, part)));
+  const majorTests = comparisons.filter(({ left, right }) => isPart(left, "major") || isPart(right, "major"));
+  for (const { left, right, span } of minor ? [] : majorTests)
+    record(undefined, asString(right) ?? asString(left) ?? "", span, true);
   if (!minor || (minor.number === "0" && minor.operator.relation === ">=")) return;
   // A further test of the major, here or around here, is how the two are compared rightly, if the outcome bears that out.
-  const majorTests = comparisons.filter(({ left, right }) => isPart(left, "major") || isPart(right, "major"));
   if (majorTests.length > 1) return;
   if (someTest(flow.guard, isRocmTest)) {
     const [first, , third] = turningPoints(and(flow.guard, whole));

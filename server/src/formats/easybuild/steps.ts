@@ -2,7 +2,7 @@ import { elementAt, entriesOf, itemsOf } from "../../languages/python/collection
 import { item, stringOf, text, type Item } from "../../languages/python/values";
 import { Shell } from "../../languages/shell/shell";
 import { recordFlags } from "../../model/flags";
-import { recordGpus } from "../../model/gpuLists";
+import { recordGpus, recordPhase } from "../../model/gpuLists";
 import { recordSetting } from "../../model/settings";
 import { and, type Guard } from "../../values/guard";
 import { split } from "../../values/lists";
@@ -39,7 +39,7 @@ export function runSteps(parameters: Parameters, reading: Reading): void {
       const [first, last] = [before[round] ?? before[0], after[round] ?? after[0]];
       if (!first || !last) continue;
       const line = concat(parameters.resolved(first.value), blank, program, blank, parameters.resolved(last.value));
-      run(line, and(first.guard, last.guard));
+      recordPhase(python.recorder, options, () => run(line, and(first.guard, last.guard)));
     }
   }
   for (const { value, guard } of commandLists.flatMap((name) => parameters.items(name))) {

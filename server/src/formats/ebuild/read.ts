@@ -3,6 +3,7 @@ import { compareVersions, majorOf, type Version } from "../../catalog/version";
 import { Shell } from "../../languages/shell/shell";
 import { spanIn, written, type SourceFile } from "../../languages/source";
 import { recordArguments } from "../../model/commandLine";
+import { recordPhase } from "../../model/gpuLists";
 import type { Unit } from "../../model/model";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { split } from "../../values/lists";
@@ -54,7 +55,8 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
   for (const phase of phases) {
     // Eclasses call the functions that are named after a phase.
     const isOfPhase = new RegExp(`^(pkg|src|python|multilib_src)_${phase}(_all)?$`);
-    for (const each of shell.functionNames()) if (isOfPhase.test(each)) shell.call(each, span);
+    for (const each of shell.functionNames())
+      if (isOfPhase.test(each)) recordPhase(recorder, phase, () => shell.call(each, span));
   }
   recordArguments(recorder, shell.getArray("DISTUTILS_ARGS"), { span });
 }

@@ -6,8 +6,9 @@ import { joinedStrings } from "../../languages/functional/variables";
 import { cdr, keywordArguments, partsOf } from "../../languages/scheme/data";
 import type { Form, Scheme } from "../../languages/scheme/interpreter";
 import { Closure } from "../../languages/scheme/lambda";
-import { recordArguments } from "../../model/commandLine";
+import { recordListedArguments } from "../../model/commandLine";
 import { recordGpus } from "../../model/gpuLists";
+import { HeldFacts } from "../../model/heldFacts";
 import { recordPaths } from "../../model/paths";
 import type { Recorder } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
@@ -15,7 +16,7 @@ import { recordLinked } from "../../model/uses";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { recordWrittenText } from "../../model/writtenText";
 import type { Span } from "../../values/span";
-import { exactSpanOf, outline, slice, spanOf } from "../../values/strings";
+import { exactSpanOf, outline, slice } from "../../values/strings";
 import { concat, isPlain, literal, unknown as unknownText, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { recordInputs, type Surroundings } from "./dependencies";
@@ -29,6 +30,8 @@ const buildInputs = new BuildInputs();
 /** Follows the builds of packages, one at a time, and records what they do. */
 export class Builds {
   private current?: { record: GuixRecord; recorder: Recorder; inputs: Input[] };
+  /** What has been set since the last command. */
+  private readonly environment = new HeldFacts();
 
   constructor(
     private readonly scheme: Scheme,
@@ -36,6 +39,7 @@ export class Builds {
     private readonly surroundings: Surroundings,
   ) {
     const command: Procedure["call"] = (args, site) => {
+      this.environment.clear();
       if (this.current) runProgram(this.current.recorder, reading, wordsOf(args), site);
       return unknown(site);
     };
@@ -50,6 +54,7 @@ export class Builds {
         return at < 0 ? unknown(site) : this.setenv(text(slice(whole, 0, at)), text(slice(whole, at + 1)), site);
       },
       system: ([script], site) => {
+        this.environment.clear();
         if (this.current) runScript(this.current.recorder, reading, textOf(script), site);
         return unknown(site);
       },
@@ -87,6 +92,7 @@ export class Builds {
       this.scheme.given(guard, () => this.recordArgument(recorder, keyword, value, span));
     }
     this.current = undefined;
+    this.environment.clear();
   }
 
   private recordOrigin(recorder: Recorder, source: Value, span: Span): void {
@@ -103,17 +109,17 @@ export class Builds {
     if (!flagKeywords.has(keyword) && keyword !== "phases" && keyword !== "builder") return code;
     const value = scheme.evaluate(code, new Scope(scheme.globals));
     if (keyword === "phases") {
-      return scheme.map(itemsOf(value), (phase) =>
-        scheme.each(partsOf(phase).length > 0 ? cdr(itemsOf(phase)) : phase, (procedure) =>
+      return scheme.map(itemsOf(value), (phase) => {
+        // The standard phases run in between.
+        this.environment.clear();
+        return scheme.each(partsOf(phase).length > 0 ? cdr(itemsOf(phase)) : phase, (procedure) =>
           procedure instanceof Closure
             ? procedure.callBlind({ inputs: buildInputs, "native-inputs": buildInputs })
             : procedure,
-        ),
-      );
+        );
+      });
     }
-    for (const word of keyword === "builder" ? [] : wordsOf(itemsOf(value))) {
-      recordArguments(recorder, [word], { span: spanOf(word.value) ?? span });
-    }
+    if (keyword !== "builder") recordListedArguments(recorder, wordsOf(itemsOf(value)), { span });
     return value;
   }
 
@@ -121,7 +127,10 @@ export class Builds {
     const name = stringOf(variable);
     if (name && this.current) {
       const nameSpan = exactSpanOf(textOf(variable));
-      recordSetting(this.current.recorder, { name, nameSpan, value: textOf(value), scope: "environment" }, { span });
+      const { recorder } = this.current;
+      this.environment.assign(recorder, name, { span }, () =>
+        recordSetting(recorder, { name, nameSpan, value: textOf(value), scope: "environment" }, { span }),
+      );
     }
     return unknown(span);
   }

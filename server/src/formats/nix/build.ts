@@ -4,14 +4,15 @@ import { attributesOf, type Attribute } from "../../languages/nix/attributes";
 import type { Nix } from "../../languages/nix/interpreter";
 import { coerced, flattened } from "../../languages/nix/library";
 import { Shell } from "../../languages/shell/shell";
-import { recordArguments } from "../../model/commandLine";
+import { recordArguments, recordListedArguments } from "../../model/commandLine";
 import { recordFlags } from "../../model/flags";
+import { recordPhase } from "../../model/gpuLists";
 import { within, type Place, type Recorder } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { recordWrittenText } from "../../model/writtenText";
 import { split } from "../../values/lists";
-import { outline, spanOf } from "../../values/strings";
+import { outline } from "../../values/strings";
 import { either, empty, literal, mapPieces, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { Inputs, isInputList } from "./dependencies";
@@ -87,10 +88,9 @@ export class Build {
   /** No shell reads these: a list's items are the arguments, and a string is only cut at its spaces. */
   private flags(value: Value, place: Place): void {
     const items = flattened(this.nix, { kind: "list", items: itemsOf(value) });
-    for (const word of value.kind === "text" ? split(value.text, whitespace) : wordsOf(items)) {
-      recordArguments(this.recorder, [word], { ...place, span: spanOf(word.value) ?? place.span });
-      this.inputs.addMentioned(word.value, within(place, word.guard));
-    }
+    const words = value.kind === "text" ? split(value.text, whitespace) : wordsOf(items);
+    recordListedArguments(this.recorder, words, place);
+    for (const word of words) this.inputs.addMentioned(word.value, within(place, word.guard));
   }
 
   private variable(name: string, attribute: Attribute, place: Place): void {
@@ -129,12 +129,11 @@ export class Build {
         this.placeOf(attribute),
       ];
       this.inputs.addMentioned(script, { span });
-      shell.run(withWholeLines(script), span);
+      recordPhase(recorder, name, () => shell.run(withWholeLines(script), span));
     }
     for (const name of flagLists) {
-      for (const word of [...split(shell.get(name), whitespace), ...shell.getArray(`${name}Array`)]) {
-        recordArguments(recorder, [word], { span: spanOf(word.value) ?? derivation.span });
-      }
+      const words = [...split(shell.get(name), whitespace), ...shell.getArray(`${name}Array`)];
+      recordListedArguments(recorder, words, { span: derivation.span });
     }
   }
 }

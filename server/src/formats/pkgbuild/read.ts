@@ -1,9 +1,11 @@
 import { Shell, type Call } from "../../languages/shell/shell";
 import { spanIn, written, type SourceFile } from "../../languages/source";
+import { inSubpackage } from "../../model/dependencies";
+import { recordPhase } from "../../model/gpuLists";
 import type { Dependency } from "../../model/model";
 import { recordPackage, requestOfBound } from "../../model/packageLists";
 import { recordPackageVersion, recordSource } from "../../model/versions";
-import { and } from "../../values/guard";
+import { and, under } from "../../values/guard";
 import type { List } from "../../values/lists";
 import { upToLimit } from "../../values/stages";
 import { asString, outline, slice } from "../../values/strings";
@@ -36,14 +38,14 @@ export function readPkgbuild(file: SourceFile, reading: Reading): void {
   const declared = dependencies();
   recordDependencies(shell, declared, "build");
 
-  for (const phase of ["prepare", "build", "check"]) shell.call(phase, span);
+  for (const phase of ["prepare", "build", "check"]) recordPhase(recorder, phase, () => shell.call(phase, span));
   for (const phase of shell.functionNames().filter((each) => /^package(_|$)/.test(each))) {
     shell.subshell(() => {
       if (phase !== "package") shell.set("pkgname", literal(phase.slice("package_".length)));
       shell.call(phase, span);
       // What a package's function adds is not installed for the build.
       const added = dependencies().filter((item) => !declared.includes(item));
-      recordDependencies(shell, added, "run");
+      recordDependencies(shell, phase === "package" ? added : under(inSubpackage(phase), added), "run");
     });
   }
 }

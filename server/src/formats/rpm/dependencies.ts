@@ -1,6 +1,6 @@
 import { componentOfCMakePackage, componentOfLibrary, componentsOfPackage } from "../../catalog/components";
 import { isAmdPackage, packageNameOf, type Component } from "../../catalog/components";
-import { recordDependency } from "../../model/dependencies";
+import { inSubpackage, recordDependency } from "../../model/dependencies";
 import type { Dependency, VersionRequest } from "../../model/model";
 import { recordPaths } from "../../model/paths";
 import type { Place, Recorder } from "../../model/recorder";
@@ -79,6 +79,7 @@ function mayBeRocm(name: string): boolean {
 export class Dependencies {
   private readonly declared: Declared[] = [];
   private readonly ownPackages = new Set<string>();
+  private subpackage = "";
 
   constructor(
     private readonly recorder: Recorder,
@@ -89,7 +90,11 @@ export class Dependencies {
     this.ownPackages.add(name);
   }
 
-  add(line: Plain, kind: Kind, lineSpan: Span): void {
+  startSubpackage(header: string): void {
+    this.subpackage = header;
+  }
+
+  add(line: Plain, kind: Kind, lineSpan: Span, isMain: boolean): void {
     const { flow, budget } = this.reading;
     const visit = (node: Requirement | Group, optional?: boolean): void => {
       budget.step();
@@ -100,7 +105,9 @@ export class Dependencies {
         flow.when(!isChoice || flow.undecidable(), () => budget.nested(() => visit(operand, optional || isChoice)));
       }
     };
-    visit(parseRequirements(outline(line)), kind.optional);
+    flow.when(isMain || kind.phase === "build" || inSubpackage(this.subpackage), () =>
+      visit(parseRequirements(outline(line)), kind.optional),
+    );
   }
 
   record(): void {

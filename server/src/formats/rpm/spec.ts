@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { withoutFinalNewlines } from "../../languages/shell/output";
 import { Shell } from "../../languages/shell/shell";
 import { spanIn, type SourceFile } from "../../languages/source";
-import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
+import { recordPhase, recordPossibleGpus, recordVariable } from "../../model/gpuLists";
 import type { Recorder } from "../../model/recorder";
 import { namesRocmVersion, recordPackageVersion, recordRelease, recordSource } from "../../model/versions";
 import type { Variables } from "../../values/flow";
@@ -90,7 +90,7 @@ export class Spec implements LineListener {
     for (const [name, header] of this.scriptHeaders) {
       const script = this.scripts.get(name);
       if (!sideScripts.includes(name) || concernsRocm(script))
-        new Shell(this.recorder, this.reading).run(script, header);
+        recordPhase(this.recorder, name, () => new Shell(this.recorder, this.reading).run(script, header));
     }
   }
 
@@ -150,6 +150,7 @@ export class Spec implements LineListener {
     if (name === "generate_buildrequires") this.unread("%generate_buildrequires", span);
     if (name !== "package") return;
     const [, isWhole, suffix = ""] = /^\s*(-n\s+)?(\S+)/.exec(options) ?? [];
+    this.dependencies.startSubpackage(options);
     if (isWhole) this.dependencies.addOwnPackage(suffix);
     else for (const { value } of this.formsOf("NAME")) this.dependencies.addOwnPackage(`${outline(value)}-${suffix}`);
   }
@@ -183,7 +184,7 @@ export class Spec implements LineListener {
     const [tag, value] = [written.toLowerCase(), slice(line, head.length)];
     const { table } = this.preprocessor;
     const kind = dependencyTags.get(tag);
-    if (kind) this.dependencies.add(value, kind, span);
+    if (kind) this.dependencies.add(value, kind, span, isMain);
     if (tagsWithMacros.includes(tag))
       for (const name of isMain ? [tag, tag.toUpperCase()] : [tag]) table.define(name, value);
     if (tag === "name") this.dependencies.addOwnPackage(outline(value));

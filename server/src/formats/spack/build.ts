@@ -1,11 +1,12 @@
 import { entriesOf, itemsOf } from "../../languages/python/collections";
 import { joined, textOf, truthOf } from "../../languages/python/conversions";
-import { argument, callable, none, stringOf, text } from "../../languages/python/values";
-import { unknownValue, type Call, type HostObject, type Item, type Value } from "../../languages/python/values";
+import { argument, none, stringOf, text } from "../../languages/python/values";
+import { unknownValue, type Call, type Item, type Value } from "../../languages/python/values";
 import { recordArguments } from "../../model/commandLine";
 import { recordFlags } from "../../model/flags";
 import { recordGpus } from "../../model/gpuLists";
-import type { Place, Recorder } from "../../model/recorder";
+import { HeldFacts } from "../../model/heldFacts";
+import { within, type Place, type Recorder } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
 import { and } from "../../values/guard";
 import { split } from "../../values/lists";
@@ -17,7 +18,7 @@ import { variantValue } from "./variants";
 
 type Helper = (recipe: Recipe, call: Call) => Value | undefined;
 
-function given(call: Call, position: number, name?: string): Value {
+export function given(call: Call, position: number, name?: string): Value {
   return argument(call, position, name) ?? unknownValue();
 }
 
@@ -72,6 +73,7 @@ export const buildHelpers: Record<string, Helper> = {
 
 /** Arguments for the package's build system, each in the place where it was added. */
 export function recordBuildArguments({ python, recorder }: Recipe, items: Item[], span: Span): void {
+  const earlier = new HeldFacts();
   for (const { value, guard, span: added } of items) {
     const word = textOf(python, value);
     // Linker flags and libraries are arguments of their own in some build systems.
@@ -79,7 +81,7 @@ export function recordBuildArguments({ python, recorder }: Recipe, items: Item[]
     const [words, place] = [[{ guard, value: word }], { span: added ?? span }];
     const known = recorder.unit.gpuLists.length;
     if (isFlag) recordFlags(recorder, words, { phase: "both" }, place);
-    else recordArguments(recorder, words, place);
+    else recordArguments(recorder, words, place, earlier);
     recordStrayTuple(recorder, word, { ...place, guard }, known);
   }
 }
@@ -103,7 +105,9 @@ export function recordResult(recipe: Recipe, result: Value, span: Span): void {
     for (const { key, value, guard, span: set } of entriesOf(python, single)) {
       const name = textOf(python, key);
       const start = /^(cmake\.define\.)?/.exec(outline(name))?.[0].length ?? 0;
-      recordNamed(recipe, slice(name, start), textOf(python, value, set), "argument", { span: set ?? span, guard });
+      const place = { span: set ?? span, guard };
+      for (const [named, here] of namesIn(slice(name, start), place))
+        recordSetting(recipe.recorder, { value: textOf(python, value, set), scope: "argument", ...named }, here);
     }
     return none;
   });
@@ -119,41 +123,10 @@ export function recordHandledFlags({ python, recorder }: Recipe, result: Value, 
   }
 }
 
-function recordNamed(
-  { recorder }: Recipe,
-  names: Text,
-  value: Text,
-  scope: "argument" | "environment",
-  place: Place,
-): void {
+/** The variables that a text may name, each with where it does. */
+export function* namesIn(names: Text, place: Place): Iterable<[{ name: string; nameSpan?: Span }, Place]> {
   for (const { guard, value: form } of alternatives(names)) {
     const name = asString(form);
-    const here = { ...place, guard: and(place.guard ?? true, guard) };
-    if (name) recordSetting(recorder, { name, nameSpan: exactSpanOf(form), value, scope }, here);
+    if (name) yield [{ name, nameSpan: exactSpanOf(form) }, within(place, guard)];
   }
-}
-
-export function setEnvironment(recipe: Recipe, name: Value, value: Value, span: Span): void {
-  const { python } = recipe;
-  recordNamed(recipe, textOf(python, name), textOf(python, value, span), "environment", { span });
-}
-
-/** The `env` that `setup_build_environment` and its like are given. */
-export function environmentModifications(recipe: Recipe): HostObject {
-  const { python } = recipe;
-  const modify = (valueOf: (call: Call) => Value) =>
-    callable((call) => {
-      setEnvironment(recipe, given(call, 0, "name"), valueOf(call), call.span);
-      return none;
-    });
-  const set = modify((call) => given(call, 1, "value"));
-  const setPath = modify((call) => {
-    const separator = textOf(python, argument(call, 2, "separator") ?? text(":"));
-    return text(joined(python, itemsOf(python, given(call, 1, "elements")), separator, call.span));
-  });
-  return {
-    kind: "host",
-    attribute: (name) =>
-      name === "set_path" ? setPath : /^(set|append_flags|(ap|pre)pend_path)$/.test(name) ? set : undefined,
-  };
 }

@@ -6,7 +6,8 @@ import { spanIn } from "../../languages/source";
 import { PACKAGE } from "../../values/conditions";
 import type { Span } from "../../values/span";
 import { unknown } from "../../values/text";
-import { buildHelpers, environmentModifications, recordHandledFlags, recordResult } from "./build";
+import { buildHelpers, recordHandledFlags, recordResult } from "./build";
+import { environmentModifications } from "./environment";
 import type { Recipe } from "./recipe";
 import { lookUp, prefix, specObject } from "./specObjects";
 import { chosenVersion } from "./versionObjects";
@@ -52,6 +53,7 @@ export function runMethods(recipe: Recipe, type: PythonClass, self: HostObject):
   const isHelper = ([name, { scope }]: [string, PythonFunction]) => Number(scope.file.text.includes(`self.${name}`));
   for (const [name, method] of [...methods].sort((a, b) => isHelper(a) - isHelper(b))) {
     if (python.called.has(method.node) && !returnsArguments.test(name)) continue;
+    recipe.processEnvironment.held.clear();
     const { node } = method;
     const span = spanIn(method.scope.file, node.kind === "def" ? node.name : node);
     const parameters = node.parameters.slice(method.style === "staticmethod" ? 0 : 1);

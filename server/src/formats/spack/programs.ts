@@ -9,7 +9,8 @@ import { symbol, type Text } from "../../values/text";
 import type { Recipe } from "./recipe";
 
 /** What a program prints is known only as its output. */
-function run({ python, recorder, reading }: Recipe, items: Item[], span: Span): Value {
+function run({ python, recorder, reading, processEnvironment }: Recipe, items: Item[], span: Span): Value {
+  processEnvironment.held.clear();
   const words = items.map(({ guard, value, span: added }) => ({ guard, value: textOf(python, value, added) }));
   runProgram(recorder, reading, words, span);
   return text(symbol({ is: "output", programs: words.slice(0, 1).map(({ value }) => outline(value)) }, span));

@@ -8,7 +8,7 @@ import { ROCM } from "../../values/conditions";
 import type { Reading } from "../format";
 import { apiMember } from "./api";
 import { buildsWithCMake, directivesOfBase } from "./bases";
-import { recordBuildArguments, setEnvironment } from "./build";
+import { recordBuildArguments } from "./build";
 import { applyDirectives } from "./directives";
 import { runMethods, selfOf } from "./methods";
 import { importModule } from "./modules";
@@ -28,7 +28,7 @@ export function readRecipe(file: SourceFile, reading: Reading): void {
       meaning.is === "version" && meaning.part
         ? versionPart(recipe, ROCM, meaning.part === "major" ? 0 : 1, span)
         : undefined,
-    setEnvironment: (name, value, span) => setEnvironment(recipe, name, value, span),
+    setEnvironment: (name, value, span) => recipe.processEnvironment.set(name, value, span),
     unknownCall: (name, call) => unknownCall(recipe, name, call),
   });
   const recipe: Recipe = new Recipe(python, reading);

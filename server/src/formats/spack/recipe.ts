@@ -6,6 +6,7 @@ import { sameGuard, type Guard } from "../../values/guard";
 import { limits } from "../../values/limits";
 import type { Span } from "../../values/span";
 import type { Reading } from "../format";
+import { Environment } from "./environment";
 import type { Variant } from "./variants";
 
 /** A call such as `depends_on(...)`. As in Spack, it takes effect once the package's class is complete. */
@@ -34,6 +35,8 @@ export class Recipe {
   readonly tied = new Set<string>();
   /** The latest test for "major version of ROCm at least N". */
   majorTest?: { major: number; guard: Guard };
+  /** What the recipe puts into `os.environ`. */
+  readonly processEnvironment: Environment = new Environment(this);
   private readonly noted = new Map<string, Guard[]>();
 
   constructor(

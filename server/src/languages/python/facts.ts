@@ -1,5 +1,5 @@
 import { isRealTarget, recordGpus, recordPossibleGpus, recordVariable } from "../../model/gpuLists";
-import { namesRocmVersion, recordRelease } from "../../model/versions";
+import { namesRocmVersion, recordReleaseVariable } from "../../model/versions";
 import type { Span } from "../../values/span";
 import { concatAll, either, empty, literal, somePiece, type Piece, type Text } from "../../values/text";
 import { spanIn, type SourceFile } from "../source";
@@ -60,7 +60,7 @@ export function noteCollection(python: Python, value: Value, span: Span, name = 
 /** A name being given a value by an assignment. */
 export function noteAssignment(python: Python, name: string, value: Value, span: Span): void {
   if (value.kind === "text" && namesRocmVersion(name.replace(/^local_/, "")) && python.running.length === 0) {
-    recordRelease(python.recorder, value.text, "variable", { span });
+    recordReleaseVariable(python.recorder, name, value.text, { span });
   }
   const list = carried(value);
   if (!list) return;

@@ -1,8 +1,7 @@
 import type { Word } from "../../model/commandLine";
 import { recordPossibleGpus, recordVariable } from "../../model/gpuLists";
 import type { Place } from "../../model/recorder";
-import { recordSetting } from "../../model/settings";
-import { namesRocmVersion, recordRelease } from "../../model/versions";
+import { namesRocmVersion, recordReleaseVariable } from "../../model/versions";
 import { always } from "../../values/guard";
 import { join } from "../../values/lists";
 import type { Span } from "../../values/span";
@@ -87,14 +86,13 @@ export function assignScalar(shell: Shell, assignment: Scalar, manner: Manner, p
     const isExtended = !append && current?.kind === "scalar" && /FLAGS|PATH$/.test(name);
     const old = isExtended ? piecesOf(current.text) : new Set<Piece>();
     const now = piecesOf(value);
-    const losesSome = [...old].some((piece) => !now.has(piece));
-    if (losesSome && !manner.local) shell.pendingFlags.withdraw(name);
-    const added = losesSome ? value : value.filter((piece) => somePiece([piece], (each) => !old.has(each)));
-    shell.pendingFlags.track(name, () =>
-      recordSetting(recorder, { name, nameSpan, value: added, scope: "environment", splitBy }, place),
-    );
+    const isReplaced = isExtended ? [...old].some((piece) => !now.has(piece)) : !append;
+    if (isReplaced && manner.local) shell.environment.shadow(name);
+    else if (isReplaced) shell.environment.withdraw(name);
+    const added = isReplaced ? value : value.filter((piece) => somePiece([piece], (each) => !old.has(each)));
+    shell.environment.add({ name, nameSpan, value: added, splitBy }, place);
   } else recordPossibleGpus(recorder, name, withoutOldStart(value, current), place, splitBy);
-  if (namesRocmVersion(name)) recordRelease(recorder, whole, "variable", place);
+  if (namesRocmVersion(name)) recordReleaseVariable(recorder, name, whole, place);
   if (nameSpan) recordVariable(recorder, name, whole, { span: nameSpan });
 }
 
@@ -149,8 +147,7 @@ export function declare(shell: Shell, { words, assignments }: SimpleCommand, pla
       if (manner.associative) return store(shell, name, { kind: "array", items: [], keys: [] }, manner);
       if (manner.local && !scopes.isLocal(name) && shell.inFunction) scopes.setLocal(name, unset);
       const value = textOf(scopes.get(name));
-      if (manner.exported)
-        recordSetting(shell.recorder, { name, nameSpan: exactSpanOf(word.value), value, scope: "environment" }, here);
+      if (manner.exported) shell.environment.add({ name, nameSpan: exactSpanOf(word.value), value }, here);
     });
     if (manner.exported) shell.exported.add(name);
   }

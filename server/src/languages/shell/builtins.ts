@@ -103,7 +103,7 @@ function forget(call: Call): Guard {
   if (operands.includes("-f")) return true;
   for (const operand of operands) {
     const [, name, index] = /^(\w+)(\[)?/.exec(operand) ?? [];
-    if (name) call.shell.pendingFlags.withdraw(name);
+    if (name) call.shell.environment.withdraw(name);
     if (name) call.shell.scopes.set(name, index ? scalar(unknown()) : unset);
   }
   return true;

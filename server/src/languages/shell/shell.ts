@@ -15,10 +15,10 @@ import { assign, declare } from "./assignments";
 import { builtins, printInto } from "./builtins";
 import { extendedTest } from "./conditions";
 import { runCase, runChain, runChoice, runFor, runIf, runPipeline, runWhile } from "./control";
+import { Environment } from "./environment";
 import { Expander } from "./expansion";
 import { outputOf, withoutFinalNewlines } from "./output";
 import { parseScript } from "./parser";
-import { PendingFlags } from "./pendingFlags";
 import { declaringCommands, type SimpleCommand, type Statement } from "./syntax";
 import { itemsOf, scalar, Scopes, textOf } from "./variables";
 
@@ -48,7 +48,7 @@ const mostOptionalPrograms = 4;
 export class Shell {
   readonly scopes: Scopes;
   readonly expander = new Expander(this);
-  readonly pendingFlags: PendingFlags;
+  readonly environment: Environment;
   readonly exported = new Set<string>();
   /** What the current command reads, where that is known. */
   input?: Text;
@@ -70,7 +70,7 @@ export class Shell {
     private readonly options: ShellOptions = {},
   ) {
     this.scopes = new Scopes(reading.flow, options.inherited);
-    this.pendingFlags = new PendingFlags(recorder, reading.flow);
+    this.environment = new Environment(recorder, reading.flow);
     this.statuses = reading.flow.variables((condition, yes, no) => eitherGuard(condition, yes ?? true, no ?? true));
     this.span = recorder.unit.span;
   }
@@ -225,7 +225,7 @@ export class Shell {
     const name = outline(program);
     const body = withFunctions ? this.functions.get(name) : undefined;
     if (body) return this.runFunction(name, body, words);
-    this.pendingFlags.commandRuns(name, words);
+    this.environment.commandRuns(name, words);
     const table = [this.options.commands ?? {}, builtins].find((each) => Object.hasOwn(each, name));
     const handler = name === "printf" && outline(words[0]?.value ?? empty) === "-v" ? printInto : table?.[name];
     if (handler) return handler({ name, words, place, shell: this }) ?? true;

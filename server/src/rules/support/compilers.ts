@@ -1,4 +1,5 @@
-import type { Setting, Unit } from "../../model/model";
+import { isBuildTool } from "../../model/commandLine";
+import type { Flag, Setting, Unit } from "../../model/model";
 import { and, compatible, type Guard } from "../../values/guard";
 import { asString, outline, slice } from "../../values/strings";
 import { alternatives, type Plain } from "../../values/text";
@@ -26,6 +27,16 @@ export function compilersOf(unit: Unit, variable: string, environment: string): 
 
 export function cxxCompilersOf(unit: Unit): ChosenCompiler[] {
   return compilersOf(unit, "CMAKE_CXX_COMPILER", "CXX");
+}
+
+/** Whether a setting and a flag of a recipe surely reach one build, as they need not where it has several. */
+export function areInOneRun({ ecosystem, programs, settings }: Unit, setting: Setting, flag: Flag): boolean {
+  const carrier = settings.findLast(({ order }) => order < flag.order);
+  if (ecosystem === "cmake" || flag.compiler || !carrier) return true;
+  const [first, last] = carrier.order < setting.order ? [carrier, setting] : [setting, carrier];
+  const runs = programs.filter(({ name, order }) => isBuildTool(name) && first.order < order && order < last.order);
+  // A program is recorded before its arguments.
+  return runs.length <= (first.scope === "environment" && last.scope === "argument" ? 1 : 0);
 }
 
 /** Whether HIP may be built for NVIDIA where `guard` holds. */

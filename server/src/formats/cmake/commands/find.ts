@@ -1,5 +1,6 @@
 import { recordPaths } from "../../../model/paths";
-import { isCompilerVariable, recordSetting } from "../../../model/settings";
+import { isCompilerVariable } from "../../../catalog/variables";
+import { recordSetting } from "../../../model/settings";
 import { setting } from "../../../values/conditions";
 import { always, and } from "../../../values/guard";
 import type { Span } from "../../../values/span";

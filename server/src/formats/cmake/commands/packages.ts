@@ -120,7 +120,7 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
     });
     if (!component && !isUnrelatedPackage(name)) recorder.unread(`the package ${name}`, { span }, true);
     if (component && component.id !== "rocm-cmake")
-      recorder.revise(({ targetLists }) => targetLists.use("GPU_TARGETS", "AMDGPU_TARGETS"));
+      recorder.revise(({ held }) => held.use(["GPU_TARGETS", "AMDGPU_TARGETS", "HIP_PLATFORM"]));
     provideResults(name, isRequired || setting(`${name}_FOUND`, component ? true : undefined), evaluation);
   });
 }

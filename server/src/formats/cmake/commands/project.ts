@@ -9,6 +9,7 @@ import { concat, empty, literal, unknown, type Plain } from "../../../values/tex
 import { mayConcernRocm } from "../../../workspace/relevance";
 import { keywords, Sections, take, type Arg, type Commands } from "../call";
 import { pathText, type Evaluation } from "../evaluation";
+import { useFlags } from "../heldValues";
 import { findModule, runFile } from "../scripts";
 import { targetName } from "../targets";
 import { bound } from "../variables";
@@ -52,6 +53,7 @@ function runSubdirectory(form: Plain, hasOwnBuildDirectory: boolean, span: Span,
   if (visits > mostVisits && !mayConcernRocm(file.text)) return;
   const { directory, directories, builtHere, handedDown, policies, statementsRun } = evaluation;
   const outer = variables.directoryScope;
+  useFlags(evaluation);
   variables.inNewScope(() => {
     variables.directoryScope = variables.scope;
     Object.assign(evaluation, { directory: path, directories: `${directories}${path}\n`, builtHere: new Set() });

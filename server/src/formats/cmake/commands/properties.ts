@@ -1,6 +1,5 @@
 import { mentionsTargets, recordPossibleGpus } from "../../../model/gpuLists";
 import type { Splitter } from "../../../model/model";
-import { recordSetting } from "../../../model/settings";
 import { recordLinked } from "../../../model/uses";
 import { and } from "../../../values/guard";
 import { split } from "../../../values/lists";
@@ -11,6 +10,7 @@ import { assign, assignUnknown } from "../assign";
 import { byWrittenArgument, keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
 import type { Evaluation } from "../evaluation";
 import { generate } from "../generatorExpressions";
+import { hold, withdraw } from "../heldValues";
 import { appended, listOf, narrowed } from "../lists";
 import { targetName } from "../targets";
 import { bound } from "../variables";
@@ -105,12 +105,13 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
     );
   else if (name.endsWith("LINK_LIBRARIES"))
     addLinks(artifact, items, name.startsWith("INTERFACE") ? "interface" : "private", span, evaluation);
-  else
-    recordSetting(
-      recorder,
-      { name, nameSpan: exactSpanOf(property.name.value), value, scope: "property", artifact, splitBy },
-      { span },
-    );
+  else {
+    const key = `${owner.kind} ${owner.name} ${name}`;
+    // Two names with unknown parts may be those of different targets.
+    if (!property.mode && !artifact.includes("…")) withdraw(key, evaluation.flow.guard, undefined, evaluation);
+    const nameSpan = exactSpanOf(property.name.value);
+    hold(key, undefined, evaluation, { name, nameSpan, value, scope: "property", artifact, splitBy }, { span });
+  }
 }
 
 function setOnAll(kind: string, owners: Arg[], property: Property, evaluation: Evaluation): void {

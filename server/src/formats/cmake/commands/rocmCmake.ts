@@ -16,7 +16,10 @@ export const rocmCmakeCommands: Commands = {
       written.parts.flatMap((part) => (part.kind === "reference" ? [part.name] : [])),
     );
     const names = references.map((parts) => parts.map((part) => (part.kind === "literal" ? part.text : "")).join(""));
-    evaluation.recorder.revise(({ targetLists }) => targetLists.filter(names));
+    evaluation.recorder.revise(({ held }) => {
+      for (const list of names.flatMap((each) => held.unusedLists(each)))
+        if (list.role === "built") list.role = "filtered";
+    });
     assign(result, symbol({ is: "targets", separator: ";" }, span), span, evaluation);
   },
 

@@ -81,7 +81,7 @@ function addTarget({ name: command, args, span }: Call, evaluation: Evaluation):
         { phase: "both", language: "HIP", artifact: artifact.name },
         span,
       );
-      recorder.revise(({ targetLists }) => targetLists.use("CMAKE_HIP_ARCHITECTURES"));
+      recorder.revise(({ held }) => held.use(["CMAKE_HIP_ARCHITECTURES"]));
     });
   });
 }

@@ -5,18 +5,11 @@ import { split, type List } from "../../../values/lists";
 import type { Span } from "../../../values/span";
 import { asString, outline } from "../../../values/strings";
 import { either, empty, literal, narrow, type Text } from "../../../values/text";
-import {
-  assign,
-  assignUnknown,
-  forEachName,
-  recordAssignment,
-  replaceTargets,
-  setVariable,
-  type Name,
-} from "../assign";
+import { assign, assignUnknown, forEachName, recordAssignment, setVariable, type Name } from "../assign";
 import { take, type Arg, type Call, type Commands } from "../call";
 import { isTrue } from "../comparisons";
 import type { Evaluation } from "../evaluation";
+import { withdraw } from "../heldValues";
 import { elementsOf, holdsSemicolon, listOf } from "../lists";
 import { given } from "../outside";
 import { derivedFrom } from "../symbols";
@@ -111,13 +104,16 @@ export const variableCommands: Commands = {
     const { variables, flow } = evaluation;
     const [[target, where]] = take(args, 2);
     const inEnvironment = environmentName(target);
-    if (inEnvironment) return variables.environment.set(inEnvironment, absent);
+    if (inEnvironment) {
+      withdraw(`ENV{${inEnvironment}}`, flow.guard, undefined, evaluation);
+      return variables.environment.set(inEnvironment, absent);
+    }
     forEachName(target, evaluation, (name) => {
       if (where?.word === "PARENT_SCOPE") variables.scope.setInParent(name.name, absent);
       else if (where?.word !== "CACHE") setVariable(name, undefined, span, evaluation);
       else {
         const isSeen = and(flow.guard, not(variables.scope.get(name.name).defined));
-        replaceTargets(name.name, variables.directoryScope, isSeen, evaluation);
+        withdraw(name.name, isSeen, variables.directoryScope, evaluation);
         variables.cache.set(name.name, absent);
         variables.declared.set(name.name, false);
       }

@@ -1,6 +1,6 @@
 import { recordPossibleGpus, recordVariable } from "../../../model/gpuLists";
 import type { Recorder } from "../../../model/recorder";
-import { namesRocmVersion, recordRelease } from "../../../model/versions";
+import { namesRocmVersion, recordReleaseVariable } from "../../../model/versions";
 import type { Variables } from "../../../values/flow";
 import { always, assuming, sameGuard, type Guard, type Guarded } from "../../../values/guard";
 import { join } from "../../../values/lists";
@@ -73,7 +73,7 @@ export class Template {
     this.scopes.at(-1)?.set(name, value);
     recordPossibleGpus(this.recorder, name, listed(value), { span });
     recordVariable(this.recorder, name, listed(value), { span });
-    if (namesRocmVersion(name)) recordRelease(this.recorder, textOf(value), "variable", { span });
+    if (namesRocmVersion(name)) recordReleaseVariable(this.recorder, name, textOf(value), { span });
   }
 
   private selected = (written: Text): Iterable<Segment> => [always(written)];

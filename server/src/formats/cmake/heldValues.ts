@@ -1,0 +1,48 @@
+import { findVariable } from "../../catalog/variables";
+import { factsOfValue, isEmpty } from "../../model/heldFacts";
+import type { Place } from "../../model/recorder";
+import { recordSetting, type Assignment } from "../../model/settings";
+import { and, not, type Guard } from "../../values/guard";
+import type { Evaluation } from "./evaluation";
+import type { Scope } from "./variables";
+
+/** Records a value, so that it can be withdrawn again under `key`. */
+export function hold(
+  key: string,
+  scope: Scope | undefined,
+  { recorder, heldVariables }: Evaluation,
+  assignment: Assignment,
+  place: Place,
+): void {
+  const { name } = assignment;
+  const facts = factsOfValue(recorder, name, () => recordSetting(recorder, assignment, place));
+  // Those of the project's own variables count where they arrive.
+  if (!findVariable(name)?.targets && !name.includes("FLAGS")) facts.gpuLists = [];
+  if (isEmpty(facts)) return;
+  heldVariables.put(key, true);
+  recorder.revise((draft) => draft.hold(key, facts, scope));
+}
+
+/** A variable or a property loses its value in `scope` where `guard` holds. */
+export function withdraw(key: string, guard: Guard, scope: Scope | undefined, evaluation: Evaluation): void {
+  if (evaluation.heldVariables.get(key)) evaluation.recorder.revise(({ held }) => held.replace(key, guard, scope));
+}
+
+/** The same for CMAKE_CXX_FLAGS and its like, which count as they are at the end of each directory. */
+export function withdrawFlags(name: string, guard: Guard, scope: Scope, evaluation: Evaluation): void {
+  const { recorder, variables, heldVariables } = evaluation;
+  if (!heldVariables.get(name) || scope !== variables.directoryScope) return withdraw(name, guard, scope, evaluation);
+  recorder.revise(({ held }) => {
+    held.replace(name, guard, scope);
+    if (scope.parent) held.shadow(name, guard);
+  });
+  evaluation.handedDown = evaluation.handedDown.flatMap((each) => {
+    const left = each.variable === name ? and(each.guard, not(guard)) : each.guard;
+    return left === false ? [] : { ...each, guard: left };
+  });
+}
+
+/** A subdirectory starts with the flags as they are. */
+export function useFlags({ recorder }: Evaluation): void {
+  recorder.revise(({ held }) => held.use(held.variables().filter((name) => /^CMAKE_\w+_FLAGS/.test(name))));
+}
