@@ -59,7 +59,7 @@ for release in ["6.2.0", "6.2.1"]:
 ${more}`);
   allows("a dependency that takes over", recipe('version("6.2.4")', 'depends_on("amdsmi@6.2.4", when="@6.2.4")'));
   allows("one that takes over for good", recipe('version("6.2.4")', 'depends_on("amdsmi@6.2.4:", when="@6.2.4:")'));
-  finds("a gap beside a bound for all", recipe('version(«"6.2.4"»)', 'depends_on("rocm-cmake@5:")'), "warning");
+  finds("a gap beside a bound for all", recipe('version("«6.2.4»")', 'depends_on("rocm-cmake@5:")'), "warning");
 });
 
 describe("mixed-rocm-releases", () => {

@@ -35,7 +35,7 @@ async function entryOf({ code, description, example }) {
   ].join("\n\n");
 }
 
-it("docs/rules.md is current; `npx vitest run -u test/rules/reference` rewrites it", async () => {
+it("docs/rules.md is current; `npx vitest run test/rules/reference -u` rewrites it", async () => {
   const index = rules.map(({ code, description }) => `| [${code}](#${code}) | ${description.split("\n")[0]} |`);
   const page = [
     "<!-- Generated from server/src/rules by test/rules/reference.test.ts. -->",

@@ -82,6 +82,8 @@ export interface VersionComparison extends Fact {
   flaw?: "as-strings" | "parts-separately";
   /** The version that it means to compare with. */
   version: string;
+  /** Where a test of the major number comes out true, if the reader knows. */
+  holds?: Guard;
 }
 
 /** The versions that a dependency asks for. */

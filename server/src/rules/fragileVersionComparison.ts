@@ -1,5 +1,6 @@
 import { majorOf } from "../catalog/version";
 import type { VersionComparison } from "../model/model";
+import { compatible, not } from "../values/guard";
 import type { Rule } from "./rule";
 
 const project = (condition: string) => `find_package(hip CONFIG REQUIRED)
@@ -20,11 +21,13 @@ only information where the file also tests that major, or the next, by itself.`,
   },
   *check({ comparisons }) {
     const ofMajor = comparisons.filter(({ flaw }) => !flaw);
-    for (const { flaw, version, span } of comparisons) {
+    for (const { flaw, version, span, guard } of comparisons) {
       if (!flaw) continue;
-      // An `elseif` may well deal with the other major versions.
+      // An `elseif` may well deal with the other major versions. The `if` around this test does not.
       const mayMakeUp = (other: VersionComparison) =>
-        other.span.file === span.file && [0, 1].includes(Number(other.version) - majorOf(version));
+        other.span.file === span.file &&
+        [0, 1].includes(Number(other.version) - majorOf(version)) &&
+        compatible(guard, not(other.holds ?? false)) !== false;
       const reason =
         flaw === "as-strings"
           ? "This does not compare the versions number by number, so 7.14 or 10.0 can come out older than 7.2."

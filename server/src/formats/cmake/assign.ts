@@ -4,9 +4,9 @@ import { perhaps } from "../../model/heldFacts";
 import type { Setting } from "../../model/model";
 import type { Place } from "../../model/recorder";
 import { and } from "../../values/guard";
-import type { Span } from "../../values/span";
+import { contains, type Span } from "../../values/span";
 import { asString, exactSpanOf } from "../../values/strings";
-import { concat, empty, sizeOf, somePiece, unknown, type Text } from "../../values/text";
+import { concat, empty, sizeOf, somePiece, unknown, type Plain, type Text } from "../../values/text";
 import type { Arg } from "./call";
 import type { Evaluation } from "./evaluation";
 import { hold, withdraw, withdrawFlags } from "./heldValues";
@@ -50,12 +50,13 @@ export function recordAssignment(
   const holder = scope === "environment" ? undefined : owner === "hidden" ? variables.scope : owner;
   const isFlags = name.includes("FLAGS");
   const isLocal = scope === "variable" && owner === variables.directoryScope && !!owner.parent;
-  const recorded = isFlags ? addedTo(variables.lookUp(name).value, value) : value;
+  const old = isFlags ? variables.lookUp(name).value : empty;
+  const recorded = addedTo(old, value);
   if (scope !== "preset" && owner !== "hidden" && recorded === value) {
     const guard = and(flow.guard, place.guard ?? true);
     if (!isFlags) withdraw(key, guard, holder, evaluation);
     else if (name.startsWith("CMAKE_"))
-      withdrawFlags(name, isObscure(value) ? perhaps(guard) : guard, owner, evaluation);
+      withdrawFlags(name, isObscure(old, value) ? perhaps(guard) : guard, owner, evaluation);
   }
   const record = (artifact?: string) =>
     hold(key, holder, evaluation, { name, nameSpan, value: recorded, scope, artifact }, place);
@@ -68,10 +69,13 @@ export function recordAssignment(
   } else record();
 }
 
-/** Whether a value may be what an edit that we cannot follow has made of another. */
-function isObscure(value: Text): boolean {
+/** Whether a value may be what an edit that we cannot follow has made of the old one. */
+function isObscure(old: Text, value: Text): boolean {
+  const isKept = ({ kind, span }: Plain[number]) =>
+    kind === "literal" && !!span && somePiece(old, (piece) => !!piece.span && contains(piece.span, span));
+  if (!somePiece(value, (piece) => piece.kind === "literal")) return value.length > 0;
   const isUnknown = somePiece(value, (piece) => piece.kind === "symbol" && piece.meaning.is === "unknown");
-  return isUnknown || (value.length > 0 && !somePiece(value, (piece) => piece.kind === "literal"));
+  return isUnknown && !somePiece(value, isKept);
 }
 
 /** Gives a normal variable a value, or unsets it. */

@@ -83,8 +83,10 @@ export function recordFlaws(comparisons: Compared[], whole: Guard, evaluation: E
 
   const [major, minor] = ["major", "minor"].map((part) => tests.find(({ form }) => isPart(form, part)));
   const majorTests = comparisons.filter(({ left, right }) => isPart(left, "major") || isPart(right, "major"));
-  for (const { left, right, span } of minor ? [] : majorTests)
-    record(undefined, asString(right) ?? asString(left) ?? "", span, true);
+  for (const { left, right, span } of minor ? [] : majorTests) {
+    const version = asString(right) ?? asString(left) ?? "";
+    recorder.unit.comparisons.push({ version, holds: whole, ...recorder.fact({ span }) });
+  }
   if (!minor || (minor.number === "0" && minor.operator.relation === ">=")) return;
   // A further test of the major, here or around here, is how the two are compared rightly, if the outcome bears that out.
   if (majorTests.length > 1) return;
