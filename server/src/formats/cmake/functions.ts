@@ -12,6 +12,7 @@ import { withoutSources } from "./summary";
 import { isOpenEnded } from "./symbols";
 import type { Statement } from "./syntax/script";
 import { absent } from "./variables";
+import { recordWrittenLists } from "./writtenLists";
 
 function bodyOf({ span, bodyEnd }: Statement, { files }: Evaluation): string {
   return files.read(span.file)?.text.slice(span.end, bodyEnd) ?? "";
@@ -25,12 +26,10 @@ export function define(statement: Statement, evaluation: Evaluation): void {
   const earlier = definitions.get(key) ?? [];
   if (earlier[0]?.value.statement === statement && !substitutions) return;
   if (earlier.length > 0) definitions.put(`_${key}`, earlier);
-  const definition: Definition = {
-    statement,
-    parameters,
-    substitutions,
-    readsByNumber: /ARGV(\d|\$)/.test(bodyOf(statement, evaluation)),
-  };
+  const body = bodyOf(statement, evaluation);
+  const definition: Definition = { statement, parameters, substitutions, readsByNumber: /ARGV(\d|\$)/.test(body) };
+  // The calls that are followed may leave a branch out.
+  if (body.includes("gfx")) recordWrittenLists(statement.body ?? [], evaluation);
   evaluation.uncalled.put(statement, definition);
   // Where its own condition does not hold, an earlier definition still does.
   const others = isExact(flow.guard) ? earlier.filter(({ guard }) => !implies(guard, flow.guard)) : [];
