@@ -64,11 +64,11 @@ export class Sources {
     }
   }
 
-  private languagesOf({ path = "", name, directory, guard }: Source): Guarded<Language>[] {
-    if (this.forFindHip.has(path)) return [{ guard, value: undefined }];
+  private languagesOf({ path, name, directory, guard }: Source): Guarded<Language>[] {
+    if (path && this.forFindHip.has(path)) return [{ guard, value: undefined }];
     const languages: Guarded<Language>[] = [];
     let unset = guard;
-    for (const setting of this.languages.get(path) ?? []) {
+    for (const setting of (path && this.languages.get(path)) || []) {
       const reached = and(unset, setting.guard);
       for (const form of alternatives(setting.value)) {
         const language = asString(form.value);
