@@ -41,8 +41,9 @@ export function recordFlags(recorder: Recorder, words: List, use: FlagUse, place
   // A CMake target gathers its own directories and ROCm's in one list, where only another of ROCm's makes one spare.
   const standsIn = (index: number) =>
     recorder.unit.ecosystem !== "cmake" || isInRootDirectory(words[index]?.value ?? empty);
+  const standIns = [...outlines.entries()].filter(([index, word]) => pathFlag.test(word) && standsIn(index));
   const hasCompany = (prefix: string, own: number) =>
-    outlines.some((word, index) => index !== own && word.startsWith(prefix) && standsIn(index));
+    standIns.some(([index, word]) => index !== own && word.startsWith(prefix));
   words.forEach((word, index) => {
     for (const form of formsByName(word.value)) {
       recordTargetFlag(recorder, form.value, within(place, and(word.guard, form.guard)), undefined, compilation);
