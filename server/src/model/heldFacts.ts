@@ -1,6 +1,6 @@
 import { isCompilerVariable } from "../catalog/variables";
 import { opaque } from "../values/conditions";
-import { and, not, type Guard } from "../values/guard";
+import { and, not, someTest, type Guard } from "../values/guard";
 import type { Fact, GpuList, Unit } from "./model";
 import type { Place, Recorder } from "./recorder";
 
@@ -17,7 +17,10 @@ export interface Holder {
 
 interface Held<Scope> extends ValueFacts {
   scope?: Scope;
+  /** A cache entry belongs to the scope that set it, but stays when that ends. */
+  outlivesScope: boolean;
   isUsed: boolean;
+  mayBeUsed: boolean;
   replacementsMet: number;
 }
 
@@ -26,9 +29,15 @@ const otherLists = ["flags", "paths", "claims", "releases"] as const;
 /** A value that has outlasted this many replacements is in doubt, and is no longer followed. */
 const mostReplacements = 64;
 
+const replacement = "a value is replaced";
+
 /** Somewhere under `guard`. What is replaced just there still excuses a mistake, but proves none. */
 export function perhaps(guard: Guard): Guard {
-  return and(guard, opaque("a value is replaced"));
+  return and(guard, opaque(replacement));
+}
+
+export function mayBeReplaced(guard: Guard): boolean {
+  return someTest(guard, ({ subject }) => subject === replacement);
 }
 
 /** What `record` says of the value that it gives to a variable. That the variable is set at all remains true. */
@@ -59,10 +68,10 @@ export class HeldFacts<Scope extends Holder = Holder> {
     return this.byVariable.size === 0;
   }
 
-  add(variable: string, facts: ValueFacts, scope?: Scope): void {
+  add(variable: string, facts: ValueFacts, scope?: Scope, outlivesScope = false): void {
     if (isEmpty(facts)) return;
     const held = this.byVariable.get(variable) ?? [];
-    held.push({ isUsed: false, replacementsMet: 0, scope, ...facts });
+    held.push({ isUsed: false, mayBeUsed: false, replacementsMet: 0, scope, outlivesScope, ...facts });
     this.byVariable.set(variable, held);
   }
 
@@ -74,24 +83,40 @@ export class HeldFacts<Scope extends Holder = Holder> {
 
   /** The variable loses its value where `guard` holds. Scopes around `scope` keep theirs. */
   replace(variable: string, guard: Guard, scope?: Scope): void {
-    this.narrow(variable, guard, (held) => !held.isUsed && (!scope || !held.scope || held.scope.isWithin(scope)));
+    this.narrow(variable, (held) => {
+      if (held.isUsed || (scope && held.scope && !held.scope.isWithin(scope))) return false;
+      return held.mayBeUsed ? perhaps(guard) : guard;
+    });
   }
 
   /** A part of the build gets another value where `guard` holds, and that may be the only part that matters. */
   shadow(variable: string, guard: Guard): void {
-    this.narrow(variable, perhaps(guard), () => true);
+    const where = perhaps(guard);
+    this.narrow(variable, () => where);
   }
 
-  /** The build has seen the values of these variables. */
-  use(variables: Iterable<string>): void {
-    for (const variable of variables) {
-      const held = this.byVariable.get(variable) ?? [];
+  /** The build has seen the values of the variables that match. */
+  use(variables: RegExp): void {
+    for (const [variable, held] of this.byVariable) {
+      if (!variables.test(variable)) continue;
       for (const each of held.slice(held.findLastIndex(({ isUsed }) => isUsed) + 1)) each.isUsed = true;
     }
   }
 
-  variables(): string[] {
-    return [...this.byVariable.keys()];
+  /** Something has run that may be a build, so no later replacement is sure to come in time. */
+  doubt(): void {
+    for (const held of this.byVariable.values()) {
+      for (const each of held.slice(held.findLastIndex(({ mayBeUsed }) => mayBeUsed) + 1)) each.mayBeUsed = true;
+    }
+  }
+
+  /** A scope ends, and its values stand as they are. */
+  leave(scope: Scope): void {
+    for (const [variable, held] of this.byVariable) {
+      const left = held.filter((each) => each.outlivesScope || !each.scope?.isWithin(scope));
+      if (left.length > 0) this.byVariable.set(variable, left);
+      else this.byVariable.delete(variable);
+    }
   }
 
   unusedLists(variable: string): GpuList[] {
@@ -102,9 +127,10 @@ export class HeldFacts<Scope extends Holder = Holder> {
     this.byVariable.clear();
   }
 
-  private narrow(variable: string, guard: Guard, isConcerned: (held: Held<Scope>) => boolean): void {
+  private narrow(variable: string, whereLost: (held: Held<Scope>) => Guard): void {
     const left = this.byVariable.get(variable)?.filter((held) => {
-      if (isConcerned(held)) withdraw(held, guard);
+      const lost = whereLost(held);
+      if (lost !== false) withdraw(held, lost);
       if (++held.replacementsMet < mostReplacements) return !isEmpty(held);
       if (!held.isUsed) withdraw(held, perhaps(true));
       return false;

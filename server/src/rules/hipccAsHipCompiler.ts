@@ -1,3 +1,4 @@
+import { mayBeReplaced } from "../model/heldFacts";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { compilersOf } from "./support/compilers";
@@ -22,7 +23,7 @@ The HIP language needs Clang itself. hipcc is fine as the C++ compiler of a proj
         unit.ecosystem === "cmake" && setting.scope !== "argument" && !enablesHip && unit.unread.length === 0;
       yield {
         ...writtenAt(text, setting.span, `It reaches ${setting.name} here`),
-        severity: isHarmless ? "information" : "warning",
+        severity: isHarmless || mayBeReplaced(guard) ? "information" : "warning",
         meetsWhere: guard === setting.guard || guard,
         message: `CMake refuses hipcc as the compiler of the HIP language. Set ${setting.name} to ROCm's clang++ or amdclang++.`,
         remedies: replacing(text, "amdclang++"),

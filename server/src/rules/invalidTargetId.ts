@@ -27,10 +27,12 @@ set the same features: \`gfx90a:xnack+\` goes with \`gfx90a:xnack-\`, but not wi
         // A feature added to every candidate is how a project keeps those that have it.
         if (list.role !== "built" && !exactSpanOf(entry.text) && isFiltered(entry, unit)) continue;
         const keepsFeatures = features.size > 0 && features.size === entry.id.match(/xnack|sram/gi)?.length;
+        // Projects name a feature that a processor lacks in order to drop it.
+        const isRuledOut = list.role === "compared" && problem.corrected === processor;
         const advice = problem.corrected ? ` Write ${problem.corrected}.` : "";
         yield {
           ...entryAt(entry, list),
-          severity: list.role === "built" ? "error" : "warning",
+          severity: list.role === "built" ? "error" : isRuledOut ? "information" : "warning",
           message: `${entry.id} is not a valid target ID: ${problem.message}.${advice}`,
           remedies: problem.corrected ? replacing(entry.text, problem.corrected, keepsFeatures) : [],
         };

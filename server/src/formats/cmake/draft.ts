@@ -10,6 +10,8 @@ import type { Scope } from "./variables";
 export class Draft {
   readonly unit: Unit;
   readonly held = new HeldFacts<Scope>();
+  /** Apart from the variables, since there may be one for each target. */
+  readonly heldProperties = new HeldFacts();
   readonly sources = new Sources();
   /** The names of the project's targets, custom ones too. */
   readonly ownNames = new Set<string>();
@@ -35,14 +37,14 @@ export class Draft {
     unit.uses = unit.uses.map(revised).filter(({ name, order }) => order >= (this.searches.get(name) ?? 0));
   }
 
-  /** Follows copies of the facts, since notes never change. */
-  hold(variable: string, { gpuLists, others }: ValueFacts, scope?: Scope): void {
+  /** Copies that may be changed, since notes never are. */
+  copiesOf({ gpuLists, others }: ValueFacts): ValueFacts {
     const own = <T extends Fact>(fact: T) => {
       const copy = { ...fact };
       this.copies.set(fact, copy);
       return copy;
     };
-    this.held.add(variable, { gpuLists: gpuLists.map(own), others: others.map(own) }, scope);
+    return { gpuLists: gpuLists.map(own), others: others.map(own) };
   }
 
   addArtifact(artifact: Artifact): void {

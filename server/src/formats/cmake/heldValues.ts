@@ -20,10 +20,18 @@ export function hold(
   if (!findVariable(name)?.targets && !name.includes("FLAGS")) facts.gpuLists = [];
   if (isEmpty(facts)) return;
   heldVariables.put(key, true);
-  recorder.revise((draft) => draft.hold(key, facts, scope));
+  const [isProperty, isInCache] = [assignment.scope === "property", assignment.scope === "cache"];
+  recorder.revise((draft) => {
+    if (isProperty) draft.heldProperties.add(key, draft.copiesOf(facts));
+    else draft.held.add(key, draft.copiesOf(facts), scope, isInCache);
+  });
 }
 
-/** A variable or a property loses its value in `scope` where `guard` holds. */
+export function withdrawProperty(key: string, { heldVariables, recorder, flow: { guard } }: Evaluation): void {
+  if (heldVariables.get(key)) recorder.revise(({ heldProperties }) => heldProperties.replace(key, guard));
+}
+
+/** A variable loses its value in `scope` where `guard` holds. */
 export function withdraw(key: string, guard: Guard, scope: Scope | undefined, evaluation: Evaluation): void {
   if (evaluation.heldVariables.get(key)) evaluation.recorder.revise(({ held }) => held.replace(key, guard, scope));
 }
@@ -42,7 +50,15 @@ export function withdrawFlags(name: string, guard: Guard, scope: Scope, evaluati
   });
 }
 
-/** A subdirectory starts with the flags as they are. */
-export function useFlags({ recorder }: Evaluation): void {
-  recorder.revise(({ held }) => held.use(held.variables().filter((name) => /^CMAKE_\w+_FLAGS/.test(name))));
+/** The variables that each kind of command takes as they are then. A later value comes too late for it. */
+const takenBy = {
+  subdirectory: /^CMAKE_\w+_(FLAGS|COMPILER$)/,
+  rocmPackage: /^(AMD)?GPU_TARGETS$|^(ENV\{)?(HIP_PLATFORM|\w+_(DIR|ROOT|PATH|HOME))\}?$/,
+  hipLanguage: /^CMAKE_HIP_(COMPILER|PLATFORM)|^ENV\{/,
+  target: /^CMAKE_(HIP_ARCHITECTURES|\w+_RPATH)$/,
+  findHipTarget: /^HIP_\w+_FLAGS/,
+};
+
+export function useVariables(user: keyof typeof takenBy, { recorder }: Evaluation): void {
+  recorder.revise(({ held }) => held.use(takenBy[user]));
 }

@@ -22,13 +22,19 @@ function recordList(statement: Statement, evaluation: Evaluation): void {
   recordGpus(evaluation.recorder, listOf(items), { role: "compared", consumer: name.word }, { span: statement.span });
 }
 
+/** `if(FALSE)` is how a block is commented out. */
+function isSwitchedOff({ name, args }: Statement): boolean {
+  const [part] = args[0]?.parts ?? [];
+  return name === "if" && args.length === 1 && part?.kind === "literal" && /^(0|FALSE|OFF|NO)$/i.test(part.text);
+}
+
 /** The lists of GPUs that statements spell out, on every branch and without running them, so that slips are found. */
 export function recordWrittenLists(statements: Statement[], evaluation: Evaluation): void {
   const pending = [...statements];
   for (const statement of pending) {
     evaluation.budget.step(statement.span);
     recordList(statement, evaluation);
-    for (const inner of statement.body ?? []) pending.push(inner);
+    for (const inner of isSwitchedOff(statement) ? [] : (statement.body ?? [])) pending.push(inner);
     if (statement.otherwise) pending.push(statement.otherwise);
   }
 }

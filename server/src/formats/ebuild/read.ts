@@ -57,6 +57,7 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
     const isOfPhase = new RegExp(`^(pkg|src|python|multilib_src)_${phase}(_all)?$`);
     for (const each of shell.functionNames())
       if (isOfPhase.test(each)) recordPhase(recorder, phase, () => shell.call(each, span));
+    if (phase === "configure" || phase === "compile") shell.environment.mayBuild();
   }
   recordArguments(recorder, shell.getArray("DISTUTILS_ARGS"), { span });
 }

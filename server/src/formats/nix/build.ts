@@ -130,6 +130,7 @@ export class Build {
       ];
       this.inputs.addMentioned(script, { span });
       recordPhase(recorder, name, () => shell.run(withWholeLines(script), span));
+      shell.environment.mayBuild();
     }
     for (const name of flagLists) {
       const words = [...split(shell.get(name), whitespace), ...shell.getArray(`${name}Array`)];

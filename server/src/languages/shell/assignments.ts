@@ -87,8 +87,7 @@ export function assignScalar(shell: Shell, assignment: Scalar, manner: Manner, p
     const old = isExtended ? piecesOf(current.text) : new Set<Piece>();
     const now = piecesOf(value);
     const isReplaced = isExtended ? [...old].some((piece) => !now.has(piece)) : !append;
-    if (isReplaced && manner.local) shell.environment.shadow(name);
-    else if (isReplaced) shell.environment.withdraw(name);
+    if (isReplaced) shell.environment.withdraw(name);
     const added = isReplaced ? value : value.filter((piece) => somePiece([piece], (each) => !old.has(each)));
     shell.environment.add({ name, nameSpan, value: added, splitBy }, place);
   } else recordPossibleGpus(recorder, name, withoutOldStart(value, current), place, splitBy);

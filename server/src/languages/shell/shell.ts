@@ -70,7 +70,7 @@ export class Shell {
     private readonly options: ShellOptions = {},
   ) {
     this.scopes = new Scopes(reading.flow, options.inherited);
-    this.environment = new Environment(recorder, reading.flow);
+    this.environment = new Environment(recorder, reading.flow, this.scopes);
     this.statuses = reading.flow.variables((condition, yes, no) => eitherGuard(condition, yes ?? true, no ?? true));
     this.span = recorder.unit.span;
   }

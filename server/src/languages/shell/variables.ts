@@ -89,10 +89,13 @@ export class Scopes {
     return this.own(name) ?? this.inherited(name);
   }
 
+  /** How many scopes lie around the one that an assignment to the variable goes to. */
+  depthOf(name: string): number {
+    return this.scopes.findLastIndex(({ kind, variables }) => kind === "subshell" || variables.get(name));
+  }
+
   set(name: string, variable: Variable): void {
-    this.scopes
-      .findLast(({ kind, variables }) => kind === "subshell" || variables.get(name))
-      ?.variables.set(name, variable);
+    this.scopes[this.depthOf(name)]?.variables.set(name, variable);
   }
 
   setLocal(name: string, variable: Variable): void {

@@ -13,6 +13,7 @@ import { forEachName } from "../assign";
 import { keywords, Sections, take, type Call, type Commands } from "../call";
 import { isTrue } from "../comparisons";
 import type { Evaluation } from "../evaluation";
+import { useVariables } from "../heldValues";
 import { itemsOf, listOf } from "../lists";
 import { versionMeaning } from "../outside";
 import { findModule, runFile } from "../scripts";
@@ -119,8 +120,7 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
       recordDependency(recorder, { name, version, mode, optional: !isRequired, directory }, { span });
     });
     if (!component && !isUnrelatedPackage(name)) recorder.unread(`the package ${name}`, { span }, true);
-    if (component && component.id !== "rocm-cmake")
-      recorder.revise(({ held }) => held.use(["GPU_TARGETS", "AMDGPU_TARGETS", "HIP_PLATFORM"]));
+    if (component && component.id !== "rocm-cmake") useVariables("rocmPackage", evaluation);
     provideResults(name, isRequired || setting(`${name}_FOUND`, component ? true : undefined), evaluation);
   });
 }

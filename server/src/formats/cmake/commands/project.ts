@@ -9,7 +9,7 @@ import { concat, empty, literal, unknown, type Plain } from "../../../values/tex
 import { mayConcernRocm } from "../../../workspace/relevance";
 import { keywords, Sections, take, type Arg, type Commands } from "../call";
 import { pathText, type Evaluation } from "../evaluation";
-import { useFlags } from "../heldValues";
+import { useVariables } from "../heldValues";
 import { findModule, runFile } from "../scripts";
 import { targetName } from "../targets";
 import { bound } from "../variables";
@@ -22,7 +22,10 @@ function enableLanguages(languages: Arg[], evaluation: Evaluation): void {
     evaluation.flow.when(guard, () =>
       evaluation.forEachForm(value, (form) => {
         const name = asString(form);
-        if (name === "HIP") recordUse(evaluation.recorder, { component: "hip-lang", how: "language", name }, written);
+        if (name === "HIP") {
+          recordUse(evaluation.recorder, { component: "hip-lang", how: "language", name }, written);
+          useVariables("hipLanguage", evaluation);
+        }
         // CMake finds this package for the language.
         if (name === "HIP" || name === undefined)
           provideResults("hip-lang", name === "HIP" || evaluation.flow.undecidable(), evaluation);
@@ -53,7 +56,7 @@ function runSubdirectory(form: Plain, hasOwnBuildDirectory: boolean, span: Span,
   if (visits > mostVisits && !mayConcernRocm(file.text)) return;
   const { directory, directories, builtHere, handedDown, policies, statementsRun } = evaluation;
   const outer = variables.directoryScope;
-  useFlags(evaluation);
+  useVariables("subdirectory", evaluation);
   variables.inNewScope(() => {
     variables.directoryScope = variables.scope;
     Object.assign(evaluation, { directory: path, directories: `${directories}${path}\n`, builtHere: new Set() });
@@ -61,6 +64,8 @@ function runSubdirectory(form: Plain, hasOwnBuildDirectory: boolean, span: Span,
     evaluation.provide("CMAKE_CURRENT_SOURCE_DIR", pathText(path));
     evaluation.provide("CMAKE_CURRENT_BINARY_DIR", hasOwnBuildDirectory ? unknown() : build);
     runFile(file, evaluation);
+    const { scope } = variables;
+    recorder.revise(({ held }) => held.leave(scope));
   });
   Object.assign(evaluation, { directory, directories, builtHere, handedDown, policies, statementsRun });
   variables.directoryScope = outer;

@@ -10,7 +10,7 @@ import { assign, assignUnknown } from "../assign";
 import { byWrittenArgument, keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
 import type { Evaluation } from "../evaluation";
 import { generate } from "../generatorExpressions";
-import { hold, withdraw } from "../heldValues";
+import { hold, withdrawProperty } from "../heldValues";
 import { appended, listOf, narrowed } from "../lists";
 import { targetName } from "../targets";
 import { bound } from "../variables";
@@ -24,6 +24,8 @@ interface Owner {
   kind: string;
   name: string;
 }
+
+const someSources: Owner = { kind: "SOURCE", name: "some sources" };
 
 interface Property {
   name: Arg;
@@ -108,7 +110,7 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
   else {
     const key = `${owner.kind} ${owner.name} ${name}`;
     // Two names with unknown parts may be those of different targets.
-    if (!property.mode && !artifact.includes("…")) withdraw(key, evaluation.flow.guard, undefined, evaluation);
+    if (!property.mode && !artifact.includes("…") && owner !== someSources) withdrawProperty(key, evaluation);
     const nameSpan = exactSpanOf(property.name.value);
     hold(key, undefined, evaluation, { name, nameSpan, value, scope: "property", artifact, splitBy }, { span });
   }
@@ -125,8 +127,7 @@ function setOnAll(kind: string, owners: Arg[], property: Property, evaluation: E
     evaluation.recorder.revise(({ sources }) => sources.relocatable.push(given));
   }
   // For any other flag no rule asks which source has it, so it is recorded once for all of them.
-  if (kind === "SOURCE" && builtIn.test(property.name.word ?? ""))
-    setProperty({ kind, name: "some sources" }, property, evaluation);
+  if (kind === "SOURCE" && builtIn.test(property.name.word ?? "")) setProperty(someSources, property, evaluation);
   else forEachOwner(kind, owners, evaluation, (owner) => setProperty(owner, property, evaluation));
 }
 

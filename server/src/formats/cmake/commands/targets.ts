@@ -7,6 +7,7 @@ import { exactSpanOf, outline, spanOf } from "../../../values/strings";
 import { alternatives, empty, somePiece } from "../../../values/text";
 import { keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
 import type { Evaluation } from "../evaluation";
+import { useVariables } from "../heldValues";
 import { generatedItems } from "../generatorExpressions";
 import { targetName, type Target } from "../targets";
 import { recordOptions } from "../words";
@@ -81,7 +82,8 @@ function addTarget({ name: command, args, span }: Call, evaluation: Evaluation):
         { phase: "both", language: "HIP", artifact: artifact.name },
         span,
       );
-      recorder.revise(({ held }) => held.use(["CMAKE_HIP_ARCHITECTURES"]));
+      useVariables("target", evaluation);
+      if (command.startsWith("hip_")) useVariables("findHipTarget", evaluation);
     });
   });
 }
