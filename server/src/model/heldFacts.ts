@@ -16,11 +16,14 @@ export interface Holder {
 }
 
 interface Held<Scope> extends ValueFacts {
+  variable: string;
+  /** How many values came before it. */
+  index: number;
   scope?: Scope;
   /** A cache entry belongs to the scope that set it, but stays when that ends. */
   outlivesScope: boolean;
   isUsed: boolean;
-  mayBeUsed: boolean;
+  hasEnded: boolean;
   replacementsMet: number;
 }
 
@@ -63,6 +66,12 @@ export function isEmpty({ gpuLists, others }: ValueFacts): boolean {
  */
 export class HeldFacts<Scope extends Holder = Holder> {
   private readonly byVariable = new Map<string, Held<Scope>[]>();
+  /** The values in the order in which they came, so that each event looks only at those since the last of its kind. */
+  private all: Held<Scope>[] = [];
+  private readonly seenBy = new Map<RegExp, number>();
+  private readonly scopeStarts: number[] = [];
+  /** So many values came before the last thing that may have been a build. */
+  private doubted = 0;
 
   get isEmpty(): boolean {
     return this.byVariable.size === 0;
@@ -70,9 +79,21 @@ export class HeldFacts<Scope extends Holder = Holder> {
 
   add(variable: string, facts: ValueFacts, scope?: Scope, outlivesScope = false): void {
     if (isEmpty(facts)) return;
-    const held = this.byVariable.get(variable) ?? [];
-    held.push({ isUsed: false, mayBeUsed: false, replacementsMet: 0, scope, outlivesScope, ...facts });
-    this.byVariable.set(variable, held);
+    const index = this.all.length;
+    const held = {
+      variable,
+      index,
+      scope,
+      outlivesScope,
+      isUsed: false,
+      hasEnded: false,
+      replacementsMet: 0,
+      ...facts,
+    };
+    const ofVariable = this.byVariable.get(variable) ?? [];
+    ofVariable.push(held);
+    this.byVariable.set(variable, ofVariable);
+    this.all.push(held);
   }
 
   /** A variable without scopes gets the value that `record` records, in place of the one that it had. */
@@ -85,7 +106,7 @@ export class HeldFacts<Scope extends Holder = Holder> {
   replace(variable: string, guard: Guard, scope?: Scope): void {
     this.narrow(variable, (held) => {
       if (held.isUsed || (scope && held.scope && !held.scope.isWithin(scope))) return false;
-      return held.mayBeUsed ? perhaps(guard) : guard;
+      return held.index < this.doubted ? perhaps(guard) : guard;
     });
   }
 
@@ -97,38 +118,40 @@ export class HeldFacts<Scope extends Holder = Holder> {
 
   /** The build has seen the values of the variables that match. */
   use(variables: RegExp): void {
-    for (const [variable, held] of this.byVariable) {
-      if (!variables.test(variable)) continue;
-      for (const each of held.slice(held.findLastIndex(({ isUsed }) => isUsed) + 1)) each.isUsed = true;
-    }
+    for (const held of this.all.slice(this.seenBy.get(variables))) held.isUsed ||= variables.test(held.variable);
+    this.seenBy.set(variables, this.all.length);
   }
 
   /** Something has run that may be a build, so no later replacement is sure to come in time. */
   doubt(): void {
-    for (const held of this.byVariable.values()) {
-      for (const each of held.slice(held.findLastIndex(({ mayBeUsed }) => mayBeUsed) + 1)) each.mayBeUsed = true;
-    }
+    this.doubted = this.all.length;
   }
 
-  /** A scope ends, and its values stand as they are. */
+  enter(): void {
+    this.scopeStarts.push(this.all.length);
+  }
+
+  /** The scope that was entered last ends, and its values stand as they are. */
   leave(scope: Scope): void {
-    for (const [variable, held] of this.byVariable) {
-      const left = held.filter((each) => each.outlivesScope || !each.scope?.isWithin(scope));
-      if (left.length > 0) this.byVariable.set(variable, left);
-      else this.byVariable.delete(variable);
+    for (const held of this.all.slice(this.scopeStarts.pop())) {
+      held.hasEnded ||= !held.outlivesScope && !!held.scope?.isWithin(scope);
     }
   }
 
   unusedLists(variable: string): GpuList[] {
-    return this.byVariable.get(variable)?.flatMap((held) => (held.isUsed ? [] : held.gpuLists)) ?? [];
+    return this.byVariable.get(variable)?.flatMap((held) => (held.isUsed || held.hasEnded ? [] : held.gpuLists)) ?? [];
   }
 
   clear(): void {
     this.byVariable.clear();
+    this.seenBy.clear();
+    this.all = [];
+    this.doubted = 0;
   }
 
   private narrow(variable: string, whereLost: (held: Held<Scope>) => Guard): void {
     const left = this.byVariable.get(variable)?.filter((held) => {
+      if (held.hasEnded) return false;
       const lost = whereLost(held);
       if (lost !== false) withdraw(held, lost);
       if (++held.replacementsMet < mostReplacements) return !isEmpty(held);

@@ -57,6 +57,7 @@ function runSubdirectory(form: Plain, hasOwnBuildDirectory: boolean, span: Span,
   const { directory, directories, builtHere, handedDown, policies, statementsRun } = evaluation;
   const outer = variables.directoryScope;
   useVariables("subdirectory", evaluation);
+  recorder.revise(({ held }) => held.enter());
   variables.inNewScope(() => {
     variables.directoryScope = variables.scope;
     Object.assign(evaluation, { directory: path, directories: `${directories}${path}\n`, builtHere: new Set() });
