@@ -1,7 +1,5 @@
 import { describe } from "vitest";
-import { casesOf, cmake, spack, spec } from "./support";
-
-const pkgbuild = (text) => ({ PKGBUILD: `pkgname=demo\npkgver=1\nmakedepends=(rocm-hip-sdk cmake)\n${text}\n` });
+import { casesOf, cmake, pkgbuild, spack, spec } from "./support";
 
 describe("host-flag-on-device", () => {
   const { finds, allows } = casesOf("host-flag-on-device");

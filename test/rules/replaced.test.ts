@@ -1,10 +1,8 @@
 import { describe, it } from "vitest";
 import { expectFindings, expectQuiet } from "../support/check";
-import { cmake, spack, spec } from "./support";
+import { cmake, pkgbuild, spack, spec } from "./support";
 
-const pkgbuild = (top, build = "") => ({
-  PKGBUILD: `pkgname=demo\npkgver=1\nmakedepends=(rocm-hip-sdk cmake)\n${top}\nbuild() {\n${build}\n:\n}\n`,
-});
+const archRecipe = (top, build = "") => pkgbuild(`${top}\nbuild() {\n${build}\n:\n}`);
 const hipProject = (text, more) => cmake(`enable_language(HIP)\n${text}`, more);
 const spackOnHip = (method) => spack(`depends_on("hip")\ndepends_on("hsa-rocr-dev")\n${method}`);
 const guix = (args) => ({
@@ -36,14 +34,14 @@ const wrongFirst = [
   ],
   [
     "an exported install",
-    (later) => pkgbuild("", `export ROCM_PATH=/opt/rocm-«5.7.1»\n${later}\nmake`),
+    (later) => archRecipe("", `export ROCM_PATH=/opt/rocm-«5.7.1»\n${later}\nmake`),
     "unset ROCM_PATH",
     "warning rocm-major-mismatch",
     rocm,
   ],
   [
     "native as a default",
-    (later) => pkgbuild("", `export PYTORCH_ROCM_ARCH=«native»\n${later}\npython setup.py build`),
+    (later) => archRecipe("", `export PYTORCH_ROCM_ARCH=«native»\n${later}\npython setup.py build`),
     "export PYTORCH_ROCM_ARCH=gfx90a",
     "warning gpu-targets-detected",
   ],
@@ -134,7 +132,7 @@ endif()`);
 
   it("leaves the release of a recipe to the last assignment", async () => {
     const recipe = (older) =>
-      pkgbuild(`_rocmver=6.2.4
+      archRecipe(`_rocmver=6.2.4
 if [[ -n $LEGACY ]]; then
   _rocmver=5.7.1
   depends=(hip-runtime-amd=${older})

@@ -9,6 +9,9 @@ export const spec = (tags, script = "") => ({
   "demo.spec": `Name: demo\nBuildRequires: rocm-hip-devel rocm-runtime-devel\n${tags}\n%build\n${script}\n`,
 });
 
+/** A PKGBUILD on ROCm's SDK that goes on with `text`. */
+export const pkgbuild = (text) => ({ PKGBUILD: `pkgname=demo\npkgver=1\nmakedepends=(rocm-hip-sdk cmake)\n${text}\n` });
+
 /** A Spack package with the given class body. */
 export const spack = (body, bases = "CMakePackage") => ({
   "demo/package.py": `from spack.package import *\n\nclass Demo(${bases}):\n${body.replace(/^/gm, "    ")}\n`,

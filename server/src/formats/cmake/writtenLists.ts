@@ -1,4 +1,5 @@
 import { isRealTarget, recordGpus, resemblesTarget } from "../../model/gpuLists";
+import { constantOf } from "./comparisons";
 import type { Evaluation } from "./evaluation";
 import { expand } from "./expand";
 import { listOf } from "./lists";
@@ -25,7 +26,7 @@ function recordList(statement: Statement, evaluation: Evaluation): void {
 /** `if(FALSE)` is how a block is commented out. */
 function isSwitchedOff({ name, args }: Statement): boolean {
   const [part] = args[0]?.parts ?? [];
-  return name === "if" && args.length === 1 && part?.kind === "literal" && /^(0|FALSE|OFF|NO)$/i.test(part.text);
+  return name === "if" && args.length === 1 && part?.kind === "literal" && constantOf(part.text) === false;
 }
 
 /** The lists of GPUs that statements spell out, on every branch and without running them, so that slips are found. */

@@ -31,8 +31,9 @@ export function cxxCompilersOf(unit: Unit): ChosenCompiler[] {
 
 /** Whether a setting and a flag of a recipe surely reach one build, as they need not where it has several. */
 export function areInOneRun({ ecosystem, programs, settings }: Unit, setting: Setting, flag: Flag): boolean {
+  if (ecosystem === "cmake" || flag.compiler) return true;
   const carrier = settings.findLast(({ order }) => order < flag.order);
-  if (ecosystem === "cmake" || flag.compiler || !carrier) return true;
+  if (!carrier) return true;
   const [first, last] = carrier.order < setting.order ? [carrier, setting] : [setting, carrier];
   const runs = programs.filter(({ name, order }) => isBuildTool(name) && first.order < order && order < last.order);
   // A program is recorded before its arguments.

@@ -51,13 +51,17 @@ function forEachOwner(kind: string, names: Arg[], evaluation: Evaluation, use: (
   }
 }
 
+function keyOf({ kind, name }: Owner, property: string): string {
+  return `${kind} ${name} ${property}`;
+}
+
 /** What the project has put in a property; unknown where it has put nothing. */
-function currentValue({ kind, name }: Owner, property: string, evaluation: Evaluation): Text {
-  return narrowed(evaluation.properties.get(`${kind} ${name} ${property}`).value, evaluation.flow.guard);
+function currentValue(owner: Owner, property: string, evaluation: Evaluation): Text {
+  return narrowed(evaluation.properties.get(keyOf(owner, property)).value, evaluation.flow.guard);
 }
 
 function store(owner: Owner, name: string, { items, mode }: Property, evaluation: Evaluation): void {
-  const key = `${owner.kind} ${owner.name} ${name}`;
+  const key = keyOf(owner, name);
   const old = mode && evaluation.properties.has(key) ? currentValue(owner, name, evaluation) : empty;
   const value = mode === "APPEND_STRING" ? concat(old, listOf(items)) : appended(old, items);
   evaluation.properties.set(key, bound(value));
@@ -108,7 +112,7 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
   else if (name.endsWith("LINK_LIBRARIES"))
     addLinks(artifact, items, name.startsWith("INTERFACE") ? "interface" : "private", span, evaluation);
   else {
-    const key = `${owner.kind} ${owner.name} ${name}`;
+    const key = keyOf(owner, name);
     // Two names with unknown parts may be those of different targets.
     if (!property.mode && !artifact.includes("…") && owner !== someSources) withdrawProperty(key, evaluation);
     const nameSpan = exactSpanOf(property.name.value);
