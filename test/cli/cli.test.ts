@@ -24,6 +24,15 @@ describe("output", () => {
     expect(exitCode).toBe(1);
   });
 
+  it("reports an included file of any name, if it is in the folder that was asked for", async () => {
+    const files = {
+      "a/CMakeLists.txt": "project(a HIP)\ninclude(gpus.txt)\ninclude(../b.txt)",
+      "a/gpus.txt": typo,
+      "b.txt": typo,
+    };
+    expect(brief(await report(files, "a"))).toEqual([expect.stringMatching(/^a.gpus.txt:1 \w+ unknown-gfx-arch$/)]);
+  });
+
   it("prints JSON with the way from a value to its use", async () => {
     const files = {
       "CMakeLists.txt": "project(a NONE)\ninclude(cmake/Gpus.cmake)\nset(CMAKE_HIP_ARCHITECTURES ${gpus})\n",

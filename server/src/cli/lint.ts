@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { kindOf, supportedNames } from "../formats";
 import type { Finding, Selection } from "../rules/rule";
 import { checkProject } from "../workspace/check";
@@ -37,13 +37,16 @@ export async function lint(paths: string[], selection: Selection, unreadable: (e
   const workspace = new Workspace({ ...realDisk, skim: skimRegularFile });
   const checked = new WeakSet<Project>();
   const findings: (Finding & { entry: Entry })[] = [];
+  // A project may include files of any name, which no search finds.
+  const isAskedFor = (file: string) =>
+    files.has(file) || (!kindOf(file) && paths.some((path) => file.startsWith(join(resolve(path), sep))));
 
   for (const file of withProgress(files)) {
     const project = await workspace.projectOf(file).catch(unreadable);
     if (!project || checked.has(project)) continue;
     checked.add(project);
     for (const finding of checkProject(project, selection, (path) => configs.of(path))) {
-      if (files.has(finding.span.file)) findings.push({ ...finding, entry: entryOf(project, finding) });
+      if (isAskedFor(finding.span.file)) findings.push({ ...finding, entry: entryOf(project, finding) });
     }
     // Only a project of several files can be asked for again.
     workspace.keepOnly(({ format }) => format.rootsOf !== undefined);
