@@ -88,6 +88,17 @@ export function componentOfLibrary(name: string): Component | undefined {
   return byLibrary(name)?.[0];
 }
 
+/** By the path of a header, which may lie beside a main one. */
+export function componentOfHeader(path: string): Component | undefined {
+  const header = /\/include\/(.+)/.exec(path)?.[1];
+  const owner = (isIts: (main: string) => boolean) => components.find(({ headers }) => headers.some(isIts));
+  if (!header) return undefined;
+  return (
+    owner((main) => main === header) ??
+    owner((main) => main.includes("/") && header.startsWith(main.replace(/[^/]*$/, "")))
+  );
+}
+
 export function packageNameOf(component: Component, ecosystem: Ecosystem): string | undefined {
   return component.packages[ecosystem]?.[0];
 }

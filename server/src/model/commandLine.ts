@@ -7,7 +7,7 @@ import { recordEditedText, recordWrittenText } from "./editedText";
 import { formsByName, recordFlags, recordTargetFlag } from "./flags";
 import { isRealTarget, recordGpus, recordPossibleGpus, resemblesTarget } from "./gpuLists";
 import { HeldFacts } from "./heldFacts";
-import type { Splitter } from "./model";
+import { OTHER_BUILD, type Splitter } from "./model";
 import { recordPaths } from "./paths";
 import { within, type Place, type Recorder } from "./recorder";
 import { recordSetting } from "./settings";
@@ -20,8 +20,17 @@ const compiler = /^(hipcc|amd(clang|flang)(\+\+)?|(clang(\+\+)?|flang|g(cc|\+\+|
 const buildTool =
   /^(cmake\d?|ccmake|[eg]?make|(arch-)?meson|ninja|scons|e?conf(igure)?|[\w-]+\.(sh|py)|python[\d.]*|pip3?)$/;
 
+export function isCompilerName(program: string): boolean {
+  return compiler.test(program);
+}
+
 export function isBuildTool(program: string): boolean {
   return buildTool.test(program);
+}
+
+/** A command is a recipe's own build. What a CMake project gives to one reaches none of the project's targets. */
+function ownerOfArguments({ unit }: Recorder): string | undefined {
+  return unit.ecosystem === "cmake" ? OTHER_BUILD : undefined;
 }
 
 /**
@@ -88,9 +97,17 @@ function recordArgument(
   if (prefix.startsWith("-D") && known?.targets && !known.where.includes("cmake")) {
     recordPossibleGpus(recorder, name, value, here, splitBy);
   } else if (prefix === "" || prefix.startsWith("-D")) {
-    earlier.assign(recorder, name, here, () =>
-      recordSetting(recorder, { name, nameSpan: exactSpanOf(nameText), value, scope: "argument", splitBy }, here),
-    );
+    const hasOwnForm = prefix === "" && !name.startsWith("CMAKE_") && !known?.where.includes("environment");
+    const assignment = {
+      name,
+      nameSpan: exactSpanOf(nameText),
+      value,
+      scope: "argument",
+      splitBy,
+      hasOwnForm,
+    } as const;
+    const artifact = ownerOfArguments(recorder);
+    earlier.assign(recorder, name, here, () => recordSetting(recorder, { artifact, ...assignment }, here));
   } else {
     recordPossibleGpus(recorder, prefix + name, value, here, splitBy);
     recordWrittenText(recorder, value, here);
@@ -119,8 +136,9 @@ export function recordCommand(recorder: Recorder, [first, ...words]: readonly Wo
     }
     const phase = words.some(({ value }) => outline(value) === "-c") ? "compile" : "both";
     const isHip = name === "hipcc" || words.some(({ value }) => /^(--hip-link|-xhip)$/.test(outline(value)));
-    if (compiler.test(name))
-      recordFlags(recorder, words, { phase, compiler: name, language: isHip ? "HIP" : undefined }, here);
+    const artifact = ownerOfArguments(recorder);
+    if (isCompilerName(name))
+      recordFlags(recorder, words, { phase, compiler: name, language: isHip ? "HIP" : undefined, artifact }, here);
     else if (isBuildTool(name)) recordArguments(recorder, words, here);
     // An unknown program is usually a compiler or CMake held in a variable.
     else if (name === HOLE) recordArguments(recorder, words, here);

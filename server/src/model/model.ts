@@ -25,6 +25,7 @@ export interface Unit {
   /** Set where its source is a release older than any in the catalog, so that no selected ROCm applies to it. */
   predatesCatalog?: boolean;
   claims: Claim[];
+  conflicts: Conflict[];
   comparisons: VersionComparison[];
   dependencies: Dependency[];
   uses: Use[];
@@ -75,6 +76,9 @@ export interface Claim extends Fact {
   /** Whether the build goes on without it. */
   optional?: boolean;
 }
+
+/** Its guard is a choice of options that a recipe refuses, so nothing is built there. */
+export type Conflict = Fact;
 
 /** A test of the ROCm or HIP version that gives the wrong answer for some releases, or may make up for one that does. */
 export interface VersionComparison extends Fact {
@@ -206,6 +210,8 @@ export interface FlagUse {
   artifact?: string;
   /** Whether it is for the artifact, for what links the artifact, or for both. Absent where CMake has no such keyword. */
   scope?: Link["scope"];
+  /** Set for CMake's lists of options, which drop an item that they already hold. */
+  isListed?: boolean;
 }
 
 /** One argument for a compiler or a linker. */
@@ -237,6 +243,9 @@ export interface Program extends Fact {
   name: string;
 }
 
+/** Stands for the artifact of what a CMake project gives to a command or to an external project. */
+export const OTHER_BUILD = "another build";
+
 /** A CMake target. Its flags and properties are in the unit's lists, under its name. */
 export interface Artifact extends Fact {
   name: string;
@@ -244,6 +253,10 @@ export interface Artifact extends Fact {
   sources: { language?: FlagUse["language"]; span: Span; guard: Guard }[];
   /** An alias links what it stands for. */
   links: Link[];
+  /** The values of the variables from which it took its language standards. */
+  standards: Text;
+  /** The order at which its compile options were last replaced as a whole. */
+  optionsReplacedAt?: number;
 }
 
 export interface Link extends Fact {

@@ -22,6 +22,7 @@ export function emptyUnit(header: UnitHeader): Unit {
     versions: [],
     releases: [],
     claims: [],
+    conflicts: [],
     comparisons: [],
     dependencies: [],
     uses: [],

@@ -24,19 +24,19 @@ export interface Assignment {
   splitBy?: Splitter;
   /** "filtered" where the reader knows that targets are checked against the compiler before use. */
   role?: GpuRole;
+  /** Set where the variable goes to a Makefile or a script, which may split a list as it likes. */
+  hasOwnForm?: boolean;
 }
 
 const languages: Record<string, FlagUse["language"]> = { C: "C", CXX: "CXX", HIP: "HIP", HIPCC: "HIP" };
 
+const linkFlags = /^((EXTRA_)?(LDFLAGS|LDLIBS|LIBS)|LDADD|LINK_FLAGS(_[A-Z]+)?|HIPCC_LINK_FLAGS_APPEND)$/;
+const cmakeLinkFlags =
+  /^CMAKE_[A-Z]+_(LINK(ER)?_FLAGS(_[A-Z]+)?|STANDARD_LIBRARIES|LINK_EXECUTABLE|CREATE_SHARED_LIBRARY)$/;
+
 /** How a variable of this name is used, where it holds flags. */
 function flagUseOf(name: string): FlagUse | undefined {
-  if (
-    /^(CMAKE_[A-Z]+_LINKER_FLAGS(_[A-Z]+)?|CMAKE_[A-Z]+_STANDARD_LIBRARIES|(EXTRA_)?(LDFLAGS|LDLIBS|LIBS)|LDADD|LINK_FLAGS|HIPCC_LINK_FLAGS_APPEND)$/.test(
-      name,
-    )
-  ) {
-    return { phase: "link" };
-  }
+  if (linkFlags.test(name) || cmakeLinkFlags.test(name)) return { phase: "link" };
   if (/^(CPPFLAGS|COMPILE_FLAGS)$/.test(name)) return { phase: "compile" };
   // It is for probing the compiler, which may well refuse it.
   if (name === "CMAKE_REQUIRED_FLAGS") return undefined;
@@ -49,6 +49,7 @@ function flagUseOf(name: string): FlagUse | undefined {
 /** How the paths in a variable of this name are used, where that is known. */
 function pathUseOf({ name, scope }: Assignment): Parameters<typeof recordPaths>[2] | undefined {
   if (/^(CMAKE_)?(BUILD|INSTALL)_RPATH$/.test(name) && scope !== "argument") return "search";
+  if (/IGNORE|EXCLUDE/.test(name)) return undefined;
   if (/INSTALL|^(DESTDIR|PREFIX)$/i.test(name)) return "destination";
   // Each of these adds to places that are searched anyway.
   if (/^(PATH|CPATH|(LD_)?LIBRARY_PATH|(PKG_CONFIG|CMAKE_MODULE|PYTHON)_?PATH)$|RPATH$/.test(name)) return "spare";
@@ -78,7 +79,8 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
   const pathUse = pathUseOf(assignment);
   if (targets) {
     const direct = targets.style === "language";
-    recordGpus(recorder, value, { role, consumer: name, separators: targets.separators, direct, splitBy }, place);
+    const separators = assignment.hasOwnForm ? undefined : targets.separators;
+    recordGpus(recorder, value, { role, consumer: name, separators, direct, splitBy }, place);
   } else if (flagUse) {
     // FindHIP's flag variables are CMake lists; the others reach a shell as they are.
     const words = split(value, name.startsWith("HIP_") ? " \t\n;" : " \t\n");

@@ -2,7 +2,7 @@ import { componentOfTarget, findComponent } from "../catalog/components";
 import type { Artifact, Fact, Unit } from "../model/model";
 import { and, compatible } from "../values/guard";
 import { asString, slice } from "../values/strings";
-import { alternatives, isWidened, type Plain } from "../values/text";
+import { alternatives, isWidened, somePiece, type Plain } from "../values/text";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { changeNamed, verdictOn } from "./support/changes";
@@ -19,6 +19,8 @@ interface Standard extends Fact {
   isOld: boolean;
   language: string;
   artifact?: string;
+  /** Set for a variable, which counts for the targets that are defined while it has this value. */
+  isDefault?: boolean;
 }
 
 export const cxxStandardTooOld: Rule = {
@@ -31,7 +33,7 @@ From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
     const standards = standardsOf(unit);
     for (const standard of standards.filter(({ isOld }) => isOld)) {
       const library = librariesOf(unit, standard.artifact).find(({ guard }) => compatible(guard, standard.guard));
-      if (!library || isSuperseded(standard, standards, unit)) continue;
+      if (!library || isSuperseded(standard, standards, unit) || missesUsers(standard, unit)) continue;
       const verdict = verdictOn(changeNamed("cxx17"), and(standard.guard, library.guard), scenarios);
       if (!verdict) continue;
       const { span, related } = writtenAt(standard.text, standard.span);
@@ -47,6 +49,16 @@ From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
   },
 };
 
+/** Whether there are targets that link a library, and none of them was defined under this standard. */
+function missesUsers({ isDefault, text }: Standard, unit: Unit): boolean {
+  const users = isDefault ? usersOfLibraries(unit) : [];
+  return users.length > 0 && !users.some(({ standards }) => somePiece(standards, (piece) => text.includes(piece)));
+}
+
+function usersOfLibraries(unit: Unit): Artifact[] {
+  return unit.artifacts.filter(({ sources, name }) => sources.length > 0 && librariesOf(unit, name).length > 0);
+}
+
 /** A target's own standard makes up for the project's only if that holds for every target that links a library. */
 function isSuperseded(old: Standard, standards: Standard[], unit: Unit): boolean {
   const newer = standards.filter((other) => supersedes(other, old));
@@ -56,14 +68,12 @@ function isSuperseded(old: Standard, standards: Standard[], unit: Unit): boolean
     const { artifacts, complete } = linkedBy(unit, user, true);
     return !complete || artifacts.some(({ name }) => newer.some(({ artifact }) => artifact === name));
   };
-  return unit.artifacts.every(
-    (each) => each.sources.length === 0 || librariesOf(unit, each.name).length === 0 || hasNewer(each),
-  );
+  return usersOfLibraries(unit).every(hasNewer);
 }
 
 /** Whether the code that uses the library may well get the newer standard. */
 function supersedes(other: Standard, old: Standard): boolean {
-  if (other.isOld || other.span === old.span || compatible(other.guard, old.guard) === false) return false;
+  if (other.isOld || compatible(other.guard, old.guard) === false) return false;
   if (old.artifact && other.artifact !== old.artifact)
     return other.language === "HIP" && !other.artifact && old.language === "CXX";
   return other.language === old.language ? other.order > old.order : other.language === "HIP";
@@ -74,8 +84,9 @@ function standardsOf({ settings, flags }: Unit): Standard[] {
   for (const setting of settings) {
     const language = /^(?:CMAKE_)?(CXX|HIP)_STANDARD$/.exec(setting.name)?.[1];
     if (!language) continue;
+    const isDefault = setting.name.startsWith("CMAKE_") && ["variable", "cache"].includes(setting.scope);
     for (const { guard, value } of alternatives(setting.value)) {
-      found.push({ ...setting, guard: and(setting.guard, guard), language, text: value });
+      found.push({ ...setting, guard: and(setting.guard, guard), language, text: value, isDefault });
     }
   }
   for (const flag of flags) {

@@ -1,8 +1,8 @@
-import type { Fact, Flag, Unit } from "../model/model";
-import { and, compatible, implies } from "../values/guard";
+import { OTHER_BUILD, type Fact, type Flag, type Unit } from "../model/model";
+import { and, compatible, implies, someTest, type Guard } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacingAt, writtenAt } from "./support/advice";
-import { type ChosenCompiler, cxxCompilersOf, mayBeNvidia } from "./support/compilers";
+import { type ChosenCompiler, cxxCompilersOf, isGcc, mayBeNvidia } from "./support/compilers";
 import { compiledThroughHipDevice } from "./support/hipDevice";
 import { isCompiledWith } from "./support/links";
 import { reachOf } from "./support/scenarios";
@@ -13,7 +13,6 @@ find_package(hip CONFIG REQUIRED)
 add_executable(count main.cpp)
 target_link_libraries(count PRIVATE ${target})`;
 
-const isGcc = ({ name }: { name: string }) => /(^|-)g(\+\+|cc)(-\d+)?$/.test(name);
 const isClangOnly = ({ word, previous }: Flag) =>
   /^--offload-arch=|^(-fgpu-rdc|-xhip)$/.test(word) || (word === "hip" && previous === "-x");
 const nameOf = ({ word }: Flag) => (word === "hip" ? "-x hip" : word.replace(/=.*/s, ""));
@@ -44,7 +43,7 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
       const meets = (gcc: ChosenCompiler) =>
         implies(guard, gcc.guard) || implies(gcc.guard, guard) || reachOf(and(guard, gcc.guard), false) === "certain";
       const gcc = candidates.find((each) => isGcc(each) && meets(each) && !hasRival(each));
-      if (!gcc || mayBeNvidia(unit, guard)) continue;
+      if (!gcc || mayBeNvidia(unit, guard) || asksWhichCompiler(guard)) continue;
       yield {
         severity: "warning",
         span,
@@ -57,6 +56,10 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
   },
 };
 
+function asksWhichCompiler(guard: Guard): boolean {
+  return someTest(guard, ({ subject }) => /CXX_COMPILER_ID|COMPILER_IS_GNU|^compiler is /.test(subject));
+}
+
 function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {
   const reachesCxx = (flag: Flag) =>
     flag.phase !== "link" &&
@@ -66,7 +69,10 @@ function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {
         isCompiledWith(unit, artifact, flag),
     );
   const flags = unit.flags.filter(
-    (flag) => isClangOnly(flag) && (flag.language ? flag.language === "CXX" : !flag.compiler && reachesCxx(flag)),
+    (flag) =>
+      isClangOnly(flag) &&
+      flag.artifact !== OTHER_BUILD &&
+      (flag.language ? flag.language === "CXX" : !flag.compiler && reachesCxx(flag)),
   );
   return [
     ...compiledThroughHipDevice(unit).map(({ link }) => ({ ...link, what: link.name })),

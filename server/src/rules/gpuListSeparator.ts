@@ -3,7 +3,8 @@ import { isRealTarget } from "../model/gpuLists";
 import type { GpuList, Unit } from "../model/model";
 import { and, arrival } from "../values/guard";
 import { split } from "../values/lists";
-import { asString, outline, trim } from "../values/strings";
+import { contains } from "../values/span";
+import { asString, outline, spanOf, trim } from "../values/strings";
 import { alternatives, type Plain } from "../values/text";
 import type { Problem, Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
@@ -15,7 +16,7 @@ export const gpuListSeparator: Rule = {
   code: "gpu-list-separator",
   description: `GPU targets are joined with a separator that their consumer does not split at.
 
-CMake's variables take semicolons or commas. \`--offload-arch\` takes commas, or one flag for each target. In Spack the value
+CMake's variables take semicolons or commas; a Makefile's may take anything. \`--offload-arch\` takes commas, or one flag for each target. In Spack the value
 of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag.`,
   example: {
     file: "CMakeLists.txt",
@@ -112,10 +113,24 @@ function* checkItem(item: Plain, list: GpuList, accepted: string): Iterable<Prob
   const separator = /[\s;,|]/.exec(outline(item))?.[0];
   if (!separator || words.filter(isRealTarget).length < 2) return;
   const corrected = asString(item) && words.join(wanted);
+  // A list that is right where it is written goes wrong where it is joined or used.
+  const written = spanOf(item);
+  const isJoinedThere = item.some(
+    (piece) =>
+      piece.kind === "literal" &&
+      piece.text.includes(separator) &&
+      written &&
+      piece.span &&
+      contains(written, piece.span),
+  );
+  const related = written ? [{ span: written, message: "The list is written here" }] : [];
+  const place = isJoinedThere
+    ? writtenAt(item, list.span, `It reaches ${list.consumer} here`)
+    : { span: list.span, related };
   yield {
-    ...writtenAt(item, list.span, `It reaches ${list.consumer} here`),
+    ...place,
     severity,
-    message: `${advice}, not ${names[separator] ?? "blanks"}, so this is read as one name.`,
+    message: `${advice}, not ${names[separator] ?? "blanks"}.`,
     remedies: corrected ? replacing(item, corrected, list.direct) : [],
   };
 }

@@ -1,8 +1,8 @@
-import type { Flag, Unit } from "../model/model";
-import { anyOf, compatible, meeting } from "../values/guard";
+import type { Artifact, Flag, Unit } from "../model/model";
+import { anyOf, compatible, implies, meeting } from "../values/guard";
 import { HOLE } from "../values/strings";
 import type { Problem, Rule } from "./rule";
-import { hasUnknownOwner, isCompiledWith, linkedBy } from "./support/links";
+import { hasUnknownOwner, isCompiledWith, linkedBy, mayCompile } from "./support/links";
 import { flagsOf } from "./support/lookups";
 
 const rdc = "-fgpu-rdc";
@@ -45,6 +45,17 @@ function mayLinkWithIt(flag: Flag, compile: Flag): boolean {
   return mayBeIt && flag.phase !== "compile" && compatible(flag.guard, compile.guard) !== false;
 }
 
+function isRelocatable(unit: Unit, artifact: Artifact, flag: Flag): boolean {
+  // A target's own options follow those of its directory, wherever they are written.
+  const undoes = ({ word, artifact: owner, order, guard }: Flag) =>
+    word === "-fno-gpu-rdc" &&
+    owner === artifact.name &&
+    (order > flag.order || !flag.artifact) &&
+    implies(flag.guard, guard) !== false;
+  if (flag.language && !mayCompile(artifact, flag.language)) return false;
+  return isCompiledWith(unit, artifact, flag) && !flagsOf([artifact], unit.flags).some(undoes);
+}
+
 function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
   // An archive made with --emit-static-lib has had its device code linked.
   if (unit.flags.some(({ word }) => word === "--emit-static-lib")) return;
@@ -60,7 +71,7 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
         : artifacts.some(({ name, kind }) => name === owner && (scope !== "private" || kind === "library")));
     const hasHipSource = artifact.sources.some(({ language }) => language === "HIP");
     const whereLinked = (flag: Flag) =>
-      anyOf(parts.filter((part) => isCompiledWith(unit, part, flag)).map((part) => guards.get(part) ?? false));
+      anyOf(parts.filter((part) => isRelocatable(unit, part, flag)).map((part) => guards.get(part) ?? false));
     const compile = flagsOf(artifacts, compiling).find(
       (flag) => (flag.artifact || hasHipSource || flag.language !== "HIP") && compatible(flag.guard, whereLinked(flag)),
     );

@@ -3,10 +3,12 @@ import { isRealTarget, mentionsTargets } from "../model/gpuLists";
 import type { Dependency, Setting, Unit } from "../model/model";
 import { and, compatible, implies, meeting } from "../values/guard";
 import { split } from "../values/lists";
+import { contains } from "../values/span";
 import { outline } from "../values/strings";
 import { alternatives, somePiece } from "../values/text";
 import type { Problem, Rule } from "./rule";
 import { isOwn, isPassedOn, styleOf } from "./support/gpuLists";
+import { mayCompile } from "./support/links";
 
 export const gpuTargetsSetTooLate: Rule = {
   code: "gpu-targets-set-too-late",
@@ -15,7 +17,7 @@ export const gpuTargetsSetTooLate: Rule = {
 HIP's package turns the variable into compiler flags while it is being found. A later value is lost, and the build succeeds
 for a default GPU. A project that hands the variable to the compiler itself gets no finding.
 
-\`CMAKE_HIP_ARCHITECTURES\` is too late after the last target, since each takes the value when it is defined. A cache default for it
+\`CMAKE_HIP_ARCHITECTURES\` is too late after the last HIP target, since each takes the value when it is defined. A cache default for it
 after the HIP language is enabled is information: CMake has by then stored its own.`,
   example: {
     file: "CMakeLists.txt",
@@ -46,11 +48,10 @@ target_link_libraries(blur PRIVATE hip::device)`,
       const inTime = settings.filter((each) => each.order < find.order && each.scope !== "preset" && alongside(each));
       if (inTime.length > 0 && !addsTargets(setting, inTime)) continue;
       if (isPassedOn(unit, setting, (list) => styleOf(list.consumer) !== "package")) continue;
+      // An include that we could not read may have set the targets in time.
+      const mayBeInTime = unit.unread.some(({ order, isPackage }) => order < find.order && !isPackage);
       yield {
-        // An include that we could not read may have set the targets in time.
-        severity: unit.unread.some(({ order, isPackage }) => order < find.order && !isPackage)
-          ? "information"
-          : "warning",
+        severity: mayBeInTime || (inTime.length > 0 && isReused(setting, unit)) ? "information" : "warning",
         span: setting.nameSpan ?? setting.span,
         meetsWhere: meeting(setting.guard, use.guard),
         message: `${setting.name} is set after find_package(${find.name}) has read it, so ${use.name} ${inTime.length > 0 ? "keeps the earlier targets" : "builds for a default GPU"}. Set it first.`,
@@ -77,6 +78,19 @@ function isCopy({ value }: Setting): boolean {
   );
 }
 
+/** Whether the variable gets wholly new targets, which the project then reads for a purpose of its own. */
+function isReused(setting: Setting, { carriers, settings }: Unit): boolean {
+  const { name, order, value, span } = setting;
+  const keeps = (earlier: Setting) =>
+    earlier.order < order &&
+    earlier.name === name &&
+    somePiece(earlier.value, (piece) => somePiece(value, (own) => own === piece));
+  return (
+    !settings.some(keeps) &&
+    carriers.some((each) => each.name === name && each.order > order && !contains(span, each.span))
+  );
+}
+
 function addsTargets(late: Setting, earlier: Setting[]): boolean {
   const targetsIn = ({ value }: Setting) =>
     split(value, ";, ")
@@ -96,7 +110,7 @@ function* lateForLanguage({ settings, uses, artifacts, unread, reads }: Unit): I
   const span = setting.nameSpan ?? setting.span;
   const target = artifacts.find(({ sources }) => sources.some((source) => source.language === "HIP"));
   const isKnown = !reads.has(setting.name) && unread.every(({ isPackage }) => isPackage);
-  if (target && isKnown && artifacts.every(({ order }) => order < setting.order)) {
+  if (target && isKnown && artifacts.every((each) => each.order < setting.order || !mayCompile(each, "HIP"))) {
     yield {
       severity: "warning",
       span,

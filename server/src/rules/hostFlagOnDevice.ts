@@ -1,11 +1,13 @@
 import type { Artifact, Flag, Unit } from "../model/model";
-import { compatible } from "../values/guard";
+import { compatible, implies } from "../values/guard";
+import { exactSpanOf } from "../values/strings";
 import type { Rule, Severity } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
-import { areInOneRun, cxxCompilersOf } from "./support/compilers";
+import { areInOneRun, cxxCompilersOf, isGcc, type ChosenCompiler } from "./support/compilers";
 import { styleOf } from "./support/gpuLists";
 import { compiledThroughHipDevice } from "./support/hipDevice";
-import { isCompiledWith } from "./support/links";
+import { isCompiledWith, mayCompile } from "./support/links";
+import { artifactsNamed } from "./support/lookups";
 import { atReach, reachOf, type Reach } from "./support/scenarios";
 
 const hostOnly: { flag: RegExp; undoneBy: string; severity: Severity; effect: string }[] = [
@@ -28,7 +30,8 @@ export const hostFlagOnDevice: Rule = {
   description: `A hardening flag for the host also reaches the compilation for the GPU.
 
 Clang refuses \`-fcf-protection\` there. The stack protectors are only information, since they do not stop the build.
-\`-Xarch_host\` before a flag keeps it to the host.`,
+\`-Xarch_host\` before a flag keeps it to the host. CMake's lists of options drop a second \`-Xarch_host\`, so there each
+pair is one item, as in \`"SHELL:-Xarch_host -fcf-protection"\`.`,
   example: {
     file: "CMakeLists.txt",
     failing: `set(CMAKE_HIP_FLAGS "-O2 -fcf-protection=full")`,
@@ -40,20 +43,38 @@ Clang refuses \`-fcf-protection\` there. The stack protectors are only informati
       if (!kind || flag.phase === "link" || flag.previous === "-Xarch_host") continue;
       const reached = reachOfDevice(flag, unit);
       if (reached === "never") continue;
-      const undoes = (other: Flag) => other.word === kind.undoneBy && compatible(other.guard, flag.guard) !== false;
+      const undoes = (other: Flag) => other.word === kind.undoneBy && mayMeet(other, flag);
       if (unit.flags.some((other) => other.order > flag.order && undoes(other))) continue;
+      const [span, text] = [exactSpanOf(flag.text), `${flag.isListed ? "SHELL:" : ""}-Xarch_host ${flag.word}`];
+      const advice = flag.isListed ? `Write "${text}".` : "Put -Xarch_host before it.";
       yield {
         ...writtenAt(flag.text, flag.span),
         severity: atReach(reached, kind.severity),
-        message: `${flag.word} is an option for the host, ${kind.effect}. Put -Xarch_host before it.`,
-        remedies: replacing(flag.text, `-Xarch_host ${flag.word}`),
+        message: `${flag.word} is an option for the host, ${kind.effect}. ${advice}`,
+        remedies: flag.isListed && span ? [{ intent: "replace-option", span, text }] : replacing(flag.text, text),
       };
     }
   },
 };
 
+function mayMeet(a: Flag, b: Flag): boolean {
+  const areApart = a.scope === "private" && b.scope === "private" && a.artifact !== b.artifact;
+  return (!areApart || `${a.artifact}${b.artifact}`.includes("…")) && compatible(a.guard, b.guard) !== false;
+}
+
+/** Whether the flag is for targets of which none has C++ or HIP sources, or for C++ that GCC compiles. */
+function staysOnHost(flag: Flag, unit: Unit): boolean {
+  if (flag.language === "C" || flag.language === "other") return true;
+  if (unit.ecosystem !== "cmake" || flag.compiler) return false;
+  const isChosen = (each: ChosenCompiler) =>
+    each.setting.scope === "preset" && isGcc(each) && implies(flag.guard, each.guard);
+  if (flag.language === "CXX" && cxxCompilersOf(unit).some(isChosen)) return true;
+  const [owner] = artifactsNamed(unit, flag.artifact ?? "");
+  return !!owner?.sources.length && flag.scope === "private" && !mayCompile(owner, "CXX", "HIP");
+}
+
 function reachOfDevice(flag: Flag, unit: Unit): Reach {
-  if (flag.language === "C" || flag.language === "other") return "never";
+  if (staysOnHost(flag, unit)) return "never";
   const alongside = ({ guard }: { guard: Flag["guard"] }) => compatible(guard, flag.guard) === true;
   const gets = (artifact: Artifact) => isCompiledWith(unit, artifact, flag);
   const isHipSource = (source: { language?: string; guard: Flag["guard"] }) =>

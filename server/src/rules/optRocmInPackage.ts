@@ -3,6 +3,7 @@ import type { Unit } from "../model/model";
 import { compatible, meeting, someTest } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
+import { atReach, reachOf } from "./support/scenarios";
 
 /** Where each packaging system puts ROCm. Arch and AMD's own packages do use /opt/rocm. */
 const homes: Partial<Record<Unit["ecosystem"], string>> = {
@@ -39,7 +40,7 @@ a search path is only a hint.`,
       const { span, related } = writtenAt(rootText, use);
       const isLookedForFirst = someTest(guard, ({ subject }) => subject.includes(root));
       yield {
-        severity: role === "spare" || isLookedForFirst ? "hint" : "warning",
+        severity: role === "spare" || isLookedForFirst ? "hint" : atReach(reachOf(guard, true), "warning"),
         span,
         meetsWhere: meeting(guard, dependency.guard),
         message: `${root} does not exist in this build: the recipe's ROCm packages install ${home}. Look there.`,

@@ -1,7 +1,7 @@
 import { components } from "../catalog/components";
 import { hasReached } from "../catalog/releases";
 import type { RocmPath } from "../model/model";
-import { compatible } from "../values/guard";
+import { compatible, someTest } from "../values/guard";
 import { slice } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
@@ -40,7 +40,7 @@ function* componentDirectory(path: RocmPath, all: RocmPath[], scenarios: Scenari
   const directory = /^\/([\w-]+)(?=\/|$)/.exec(path.rest)?.[1];
   if (!directory || !componentDirectories.has(directory)) return;
   // A path that names its own release is judged by that.
-  const own = path.version ? [{ rocm: path.version, assumptions: [] }] : scenarios;
+  const own = path.version ? [{ rocm: path.version, assumptions: [], conflicts: [] }] : scenarios;
   const verdict = verdictOn(changeNamed("component-dirs"), path.guard, own);
   if (!verdict) return;
   const text = slice(path.restText, 0, directory.length + 1);
@@ -51,12 +51,22 @@ function* componentDirectory(path: RocmPath, all: RocmPath[], scenarios: Scenari
     /^\/(include|lib)$/.test(successor) &&
     all.some(({ rest, guard }) => rest === successor && compatible(guard, path.guard));
   yield {
-    severity: path.role === "spare" || hasSuccessor ? "hint" : verdict.severity,
+    severity: path.role === "spare" || hasSuccessor || isProbed(path, directory, all) ? "hint" : verdict.severity,
     span,
     message: `The directory ${directory}/ under the ROCm root ${verdict.state}. Use bin, include or lib under the root itself.`,
     related: [...related, ...verdict.related],
     remedies: replacing(text, ""),
   };
+}
+
+/** Whether a search chooses between this directory and the one that took its place. */
+function isProbed({ rest }: RocmPath, directory: string, all: RocmPath[]): boolean {
+  const ifFound = all.filter(
+    (old) => rest.startsWith(old.rest) && someTest(old.guard, ({ subject }) => subject.endsWith(" is found")),
+  );
+  return ifFound.some((old) =>
+    all.some((other) => `/${directory}${other.rest}` === old.rest && compatible(other.guard, old.guard) === false),
+  );
 }
 
 function* headerDirectory(path: RocmPath, scenarios: Scenario[]): Iterable<Problem> {

@@ -20,6 +20,8 @@ export type Remedy =
    * can have been meant, so that it may be applied unseen.
    */
   | { intent: "replace"; span: Span; old?: string; text: string; certain?: boolean; title?: string }
+  /** Replaces an item of a list of options with text that holds a blank, and must stay one item. */
+  | { intent: "replace-option"; span: Span; text: string }
   | { intent: "depend"; component: string; neededAt: Span }
   | { intent: "link"; artifact: Span; name: string; item: string }
   /** Keep the semicolons of the list at `span` from splitting it. */

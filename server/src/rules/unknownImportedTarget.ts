@@ -37,6 +37,7 @@ ROCm's names follow no one pattern: it is \`roc::hipblas\`, but \`hip::hipfft\`.
         near.find(({ cost }) => cost === 0) ??
         near.find(isShortened) ??
         near.find(({ cost }) => cost === 1) ??
+        near.find(({ component, cost }) => cost === 2 && component.id === "hip" && near.some(isHipItself)) ??
         near.find(isHipItself);
       if (!nearest || nearest.component.unverified?.includes("targets")) continue;
       const isFound = isFoundHere(nearest.component.id);

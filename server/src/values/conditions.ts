@@ -1,6 +1,7 @@
 import { firstRocmWithHip, newestSeries } from "../catalog/releases";
 import { nextAfter, seriesOf, versionParts, type Version } from "../catalog/version";
 import { and, eitherGuard, guardOf, not, type Guard } from "./guard";
+import type { Test } from "./tests";
 
 /** The subject whose version is that of ROCm. */
 export const ROCM = "rocm";
@@ -10,7 +11,7 @@ export const PACKAGE = "package";
 export type Comparison = "<" | "<=" | "==" | "!=" | ">=" | ">";
 
 /** Something that whoever builds may choose: an option, a variant, a variable being set, a file being there. */
-export function setting(subject: string, byDefault?: boolean): Guard {
+export function setting(subject: string, byDefault?: boolean | "unknown"): Guard {
   return guardOf({ kind: "setting", subject, byDefault });
 }
 
@@ -43,6 +44,10 @@ export function hipAtLeast(version: Version): Guard {
   const series = seriesOf(version);
   if (!versionParts(version)[2]) return from(series);
   return eitherGuard(opaque(`HIP >= ${version}`), from(series), from(nextAfter(series)));
+}
+
+export function isHipBuildTest({ kind, subject }: Test): boolean {
+  return kind === "opaque" && /^HIP >= \d+\.\d+\./.test(subject);
 }
 
 /** Any comparison, from the guards for "at least the value" and for "above it". */

@@ -4,7 +4,8 @@ import { compareVersions, type Version } from "../catalog/version";
 export type Test =
   | { kind: "atLeast"; subject: string; version: Version }
   | { kind: "equals"; subject: string; value: string }
-  | { kind: "setting"; subject: string; byDefault?: boolean }
+  /** Without `byDefault` both answers are usual; with "unknown" one is, and we cannot tell which. */
+  | { kind: "setting"; subject: string; byDefault?: boolean | "unknown" }
   /** `standsIn` for a condition that was too intricate to keep, so that what it excludes is forgotten. */
   | { kind: "opaque"; subject: string; standsIn?: boolean };
 

@@ -13,9 +13,11 @@ import type { Project } from "./project";
 
 function findingOf({ meetsWhere = true, ...problem }: Problem, { code }: Rule): Finding | [] {
   if (meetsWhere === false) return [];
-  if (!isApproximate(meetsWhere)) return { ...problem, code };
+  const severity = isApproximate(meetsWhere) ? atReach("possible", problem.severity) : problem.severity;
+  if (severity !== "information" && !isApproximate(meetsWhere)) return { ...problem, code };
+  // What may well be right is not rewritten unseen.
   const remedies = problem.remedies?.map((each) => (each.intent === "replace" ? { ...each, certain: false } : each));
-  return { ...problem, code, severity: atReach("possible", problem.severity), remedies };
+  return { ...problem, code, severity, remedies };
 }
 
 function checkUnit(unit: Unit, chosen: Selection, config: Config): Finding[] {

@@ -51,6 +51,13 @@ function proposeReplacement(project: Project, remedy: Replacement): Proposal[] {
   return [{ title, certain, renderings: [[{ span, text }]] }];
 }
 
+function proposeOption(project: Project, remedy: Extract<Remedy, { intent: "replace-option" }>): Proposal[] {
+  const [unit] = project.units;
+  const site = unit && siteOf(project, unit, remedy.span.file);
+  if (!site || isShared(project.units, remedy.span)) return [];
+  return [{ title: `Change to ${remedy.text}`, renderings: site.editing.fixes?.[remedy.intent]?.(site, remedy) }];
+}
+
 function proposeDependency(project: Project, unit: Unit, id: string, neededAt: Span): Proposal[] {
   const { ecosystem } = unit;
   const component = findComponent(id);
@@ -86,6 +93,7 @@ function describe(remedy: Remedy): [Span, string] | undefined {
 
 function propose(project: Project, remedy: Remedy): Proposal[] {
   if (remedy.intent === "replace") return proposeReplacement(project, remedy);
+  if (remedy.intent === "replace-option") return proposeOption(project, remedy);
   if (remedy.intent === "depend") {
     const { component, neededAt } = remedy;
     return unitsAt(project, neededAt).flatMap((unit) => proposeDependency(project, unit, component, neededAt));

@@ -8,6 +8,7 @@ import { areEqual, compare, isTrue, operators } from "./comparisons";
 import { itemsOf, listOf, semicolon } from "./lists";
 import { depthOf } from "./summary";
 import { question } from "./symbols";
+import { definedElsewhere } from "./targets";
 
 /** The subject of guards that test which language a source is compiled in. */
 export const LANGUAGE = "compile language";
@@ -36,6 +37,11 @@ const expressions = new Map<string, (parameters: Text[]) => Text>([
   ["CONFIG", (names) => (names.length > 0 ? truthValue(isOneOf("configuration", names)) : unknown())],
   ["COMPILE_LANGUAGE", (names) => (names.length > 0 ? truthValue(isOneOf(LANGUAGE, names)) : unknown())],
   ["COMPILE_LANG_AND_ID", ([name = empty, ...ids]) => truthValue(and(isOneOf(LANGUAGE, [name]), compilerIs(ids)))],
+  [
+    "TARGET_EXISTS",
+    ([name = empty]) =>
+      /^[\w-]+::[\w-]+$/.test(outline(name)) ? truthValue(definedElsewhere(outline(name))) : unknown(),
+  ],
   ["JOIN", ([list = empty, ...glue]) => listOf(itemsOf(list), content(glue))],
   [
     "LIST",

@@ -3,10 +3,11 @@ import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
 import { findVariable } from "../../catalog/variables";
 import { perFile, spanIn, written, type SourceFile } from "../../languages/source";
 import { mentionsTargets } from "../../model/gpuLists";
-import { equals, setting } from "../../values/conditions";
+import { equals, setting, standIn } from "../../values/conditions";
 import { allOf, and, anyOf, type Guard, not } from "../../values/guard";
 import { limits } from "../../values/limits";
 import type { Span } from "../../values/span";
+import { outline } from "../../values/strings";
 import { concatAll, literal, unknown, type Text } from "../../values/text";
 import { recordAssignment } from "./assign";
 import { constantOf } from "./comparisons";
@@ -80,19 +81,24 @@ function presetsIn(paths: string[], { files }: Evaluation): Map<string, Preset> 
   return presets;
 }
 
-/** A preset's own entries win, then those of its earlier parents. */
-function entriesOf(name: string, presets: Map<string, Preset>, { budget }: Evaluation): Entry[] {
-  const entries = new Map<string, Entry>();
+/** A preset and those that it inherits from, the one whose entries win first. */
+function lineageOf(name: string, presets: Map<string, Preset>, { budget }: Evaluation): Set<string> {
   const seen = new Set<string>();
   for (const pending = [name]; pending.length > 0; budget.step()) {
     const next = pending.pop() ?? "";
-    const preset = seen.has(next) ? undefined : presets.get(next);
+    if (!seen.has(next)) pending.push(...(presets.get(next)?.inherits.toReversed() ?? []));
     seen.add(next);
-    for (const entry of preset?.entries ?? []) {
+  }
+  return seen;
+}
+
+function entriesOf(name: string, presets: Map<string, Preset>, evaluation: Evaluation): Entry[] {
+  const entries = new Map<string, Entry>();
+  for (const each of lineageOf(name, presets, evaluation)) {
+    for (const entry of presets.get(each)?.entries ?? []) {
       const key = `${entry.store} ${entry.name}`;
       if (!entries.has(key)) entries.set(key, entry);
     }
-    pending.push(...(preset?.inherits.toReversed() ?? []));
   }
   return [...entries.values()];
 }
@@ -137,6 +143,9 @@ export function applyPresets(paths: string[], evaluation: Evaluation): void {
     for (const entry of entriesOf(name, presets, evaluation)) users.set(entry, [...(users.get(entry) ?? []), name]);
   }
   const entries = [...users.keys()].sort((a, b) => Number(a.store === "cache") - Number(b.store === "cache"));
+  const inherited = new Set(
+    [...presets].flatMap(([name, { hidden }]) => (hidden ? [] : [...lineageOf(name, presets, evaluation)])),
+  );
   for (const entry of entries) {
     if (!entry.value) continue;
     const { name, nameSpan, span, store } = entry;
@@ -145,13 +154,18 @@ export function applyPresets(paths: string[], evaluation: Evaluation): void {
     const visible = names.filter((each) => !presets.get(each)?.hidden);
     // A preset for another compiler usually also turns off what that compiler cannot build.
     const choicesOf = (preset: string) =>
-      name !== "CMAKE_CXX_COMPILER" || allOf(entriesOf(preset, presets, evaluation).map(choiceMadeBy));
+      !/^CMAKE_CXX_(COMPILER|FLAGS)/.test(name) || allOf(entriesOf(preset, presets, evaluation).map(choiceMadeBy));
     let guard: Guard = anyOf(
       (visible.length > 0 ? visible : names).map((each) => and(equals("preset", each), choicesOf(each))),
     );
-    // Where presets offer a choice of GPUs, nobody expects every one of them to suit their ROCm.
-    if (mentionsTargets(value) && entries.some((other) => other !== entry && other.name === name)) {
-      guard = and(guard, setting("a preset for other GPUs is chosen", false));
+    const isOverridden = visible.length === 0 && names.some((each) => inherited.has(each));
+    if (isOverridden) guard = and(guard, standIn("a preset that we do not know inherits it"));
+    // Where presets offer a choice of GPUs or of installs, nobody expects every one of them to suit their ROCm.
+    if (
+      (mentionsTargets(value) || /rocm(-|\/core-)\d/.test(outline(value))) &&
+      entries.some((other) => other !== entry && other.name === name)
+    ) {
+      guard = and(guard, setting("a preset for another machine is chosen", false));
     }
     recordAssignment(
       { name, nameSpan, value, scope: store === "cache" ? "preset" : store },

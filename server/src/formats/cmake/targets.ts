@@ -2,11 +2,11 @@ import { componentOfTarget } from "../../catalog/components";
 import type { Artifact } from "../../model/model";
 import { opaque, setting } from "../../values/conditions";
 import type { Flow } from "../../values/flow";
-import { and, anyOf, implies, or, type Guard } from "../../values/guard";
+import { and, anyOf, implies, not, or, testsOf, type Guard } from "../../values/guard";
 import { Table } from "../../values/journal";
 import type { Span } from "../../values/span";
 import { HOLE, outline } from "../../values/strings";
-import type { Plain } from "../../values/text";
+import { concat, type Plain } from "../../values/text";
 import type { Evaluation } from "./evaluation";
 
 /** One definition of a library or an executable. It holds no place in a file, so that an edit leaves it the same. */
@@ -45,14 +45,20 @@ export class Targets {
   }
 
   define(name: string, kind: Artifact["kind"], span: Span, evaluation: Evaluation): Target {
-    const { recorder, directories: home } = evaluation;
+    const { recorder, variables, directories: home } = evaluation;
     const { guard, order } = recorder.fact({ span });
     const earlier = this.definitions.get(name) ?? [];
     const target = { name, index: earlier.length, guard, home };
     this.definitions.put(name, [...earlier, target]);
     this.defineName(name, evaluation);
     recorder.met.put("target", true);
-    recorder.revise((draft) => draft.addArtifact({ kind, span, guard, order, name, sources: [], links: [] }));
+    const standards = concat(
+      variables.lookUp("CMAKE_CXX_STANDARD").value,
+      variables.lookUp("CMAKE_HIP_STANDARD").value,
+    );
+    recorder.revise((draft) =>
+      draft.addArtifact({ kind, span, guard, order, name, sources: [], links: [], standards }),
+    );
     return target;
   }
 
@@ -74,10 +80,21 @@ export class Targets {
     return or(this.defined.get(name) ?? false, definedElsewhere(name));
   }
 
-  /** Whether `guard` holds only where the project has seen that this target, or another of its package, exists. */
+  /**
+   * Whether `guard` holds only where the project has seen that this target, or another of its package, exists. A name that
+   * ROCm does not have also counts as tested where it stands in for the real one.
+   */
   isTestedFor(name: string, guard: Guard): boolean {
-    const kin = this.tested.get(packageOf(name));
-    return !!kin && implies(guard, anyOf(kin.map(definedElsewhere))) !== false;
+    if (!name.includes("::")) return false;
+    const inGuard = testsOf(guard).flatMap(({ subject }) => /^TARGET (.+::.+)/.exec(subject)?.[1] ?? []);
+    const kin = [
+      ...(this.tested.get(packageOf(name)) ?? []),
+      ...inGuard.filter((each) => packageOf(each) === packageOf(name)),
+    ];
+    if (kin.length > 0 && implies(guard, anyOf(kin.map(definedElsewhere))) !== false) return true;
+    const standsInFor = (other: string) =>
+      other.endsWith(name.slice(name.indexOf("::"))) && implies(guard, not(definedElsewhere(other)));
+    return !componentOfTarget(name) && inGuard.some(standsInFor);
   }
 }
 
@@ -86,6 +103,6 @@ function packageOf(name: string): string {
   return component ? `the package ${component.id}` : name;
 }
 
-function definedElsewhere(name: string): Guard {
+export function definedElsewhere(name: string): Guard {
   return name.includes("::") ? opaque(`TARGET ${name}`) : setting(`TARGET ${name}`, false);
 }

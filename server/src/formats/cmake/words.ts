@@ -57,6 +57,12 @@ function withoutWrapper({ guard, value }: Word): List {
   return split(slice(value, "SHELL:".length), " \t").map((word) => ({ ...word, guard: and(guard, word.guard) }));
 }
 
+/** CMake drops repeated options. That matters only for one that changes the meaning of the next. */
+function withOneXarch(words: Word[]): Word[] {
+  const [first, ...repeats] = words.filter(({ value }) => asString(value) === "-Xarch_host");
+  return first ? words.filter((word) => !repeats.includes(word) || !implies(word.guard, first.guard)) : words;
+}
+
 function testsLanguage(guard: Guard): boolean {
   return someTest(guard, ({ subject }) => subject === LANGUAGE);
 }
@@ -65,7 +71,8 @@ function testsLanguage(guard: Guard): boolean {
 export function recordOptions(recorder: Recorder, args: Arg[], use: FlagUse, span: Span, prefix = ""): void {
   if (args.length === 0) return;
   const items = generatedItems(args);
-  const words = (prefix ? prefixed(prefix, items) : meantWords(items)).flatMap(withoutWrapper);
+  const given = prefix ? prefixed(prefix, items) : meantWords(items);
+  const words = (use.isListed ? withOneXarch(given) : given).flatMap(withoutWrapper);
   // -Xarch_host for one language changes the meaning of the next flag for that language alone.
   const isAfterXarch = (at: number) =>
     outline(words[at - 1]?.value ?? empty) === "-Xarch_host" && testsLanguage(words[at - 1]?.guard ?? true);

@@ -67,6 +67,7 @@ export class Builds {
         ),
     });
     scheme.provideMacros({
+      "false-if-exception": (form) => this.tolerating(form),
       "substitute*": (form) => this.substitute(form),
       "this-package-input": (form) => this.ownInput(form, ["inputs", "propagated-inputs"]),
       "this-package-native-input": (form) => this.ownInput(form, ["native-inputs"]),
@@ -77,6 +78,9 @@ export class Builds {
     const at = (field: string) => ({ span: record.field(field)?.span ?? record.span });
     recordPackageVersion(recorder, recorder.unit.name, textOf(record.get("version")), at("version"));
     this.recordOrigin(recorder, record.get("source"), at("source").span);
+    const buildSystem = record.get("build-system");
+    if (buildSystem.kind === "unknown" && /^(cmake|qt)-build-system$/.test(buildSystem.name ?? ""))
+      recorder.unit.programs.push({ name: "cmake", ...recorder.fact(at("build-system")) });
     const targets = targetsProperty(record);
     if (targets)
       recordGpus(recorder, joinedStrings(targets), { role: "built", consumer: "amd-gpu-targets" }, at("properties"));
@@ -133,6 +137,15 @@ export class Builds {
       );
     }
     return unknown(span);
+  }
+
+  /** What may fail here is no need of the build. */
+  private tolerating({ parts, scope, site }: Form): Value {
+    const { current } = this;
+    this.current = undefined;
+    this.scheme.evaluate(parts[0], scope);
+    this.current = current;
+    return unknown(site);
   }
 
   /** The build fails unless an input has the file. */

@@ -27,6 +27,10 @@ class Wanted extends Testable {
     return this.present;
   }
 
+  whereTrue(): Value {
+    return new Wanted(true, this.isComponent, () => {});
+  }
+
   override toText(): Text {
     this.use();
     return this.isComponent ? symbol({ is: "rocm-root" }) : super.toText();

@@ -1,5 +1,5 @@
-import { componentOfCMakePackage, componentOfLibrary, componentsOfPackage } from "../../catalog/components";
-import { isAmdPackage, packageNameOf, type Component } from "../../catalog/components";
+import { componentOfCMakePackage, componentOfHeader, componentOfLibrary } from "../../catalog/components";
+import { componentsOfPackage, isAmdPackage, packageNameOf, type Component } from "../../catalog/components";
 import { inSubpackage, recordDependency } from "../../model/dependencies";
 import type { Dependency, VersionRequest } from "../../model/model";
 import { recordPaths } from "../../model/paths";
@@ -62,11 +62,11 @@ function requestOf({ name, comparison = "", version }: Requirement, line: Plain)
   return release && isRocmVersion(outline(release)) ? requestFor("==", release) : undefined;
 }
 
-/** What provides `cmake(hip)`, `pkgconfig(libhsakmt)`, `libamdhip64.so.6()(64bit)` or `/usr/bin/hipcc`. */
+/** What provides `cmake(hip)`, `pkgconfig(libhsakmt)`, `libamdhip64.so.6()(64bit)`, a header or `/usr/bin/hipcc`. */
 function providersOf(capability: string): Component[] {
   const [, kind, name = ""] = /^(cmake|pkgconfig)\((.+)\)$/.exec(capability) ?? [];
   const library = kind === "pkgconfig" ? name.replace(/^lib/, "") : /(?:^|\/)lib([\w-]+)\.so/.exec(capability)?.[1];
-  const component = componentOfCMakePackage(name) ?? componentOfLibrary(library ?? "");
+  const component = componentOfCMakePackage(name) ?? componentOfLibrary(library ?? "") ?? componentOfHeader(capability);
   return component ? [component] : componentsOfPackage("fedora", /\/bin\/(.+)/.exec(capability)?.[1] ?? "");
 }
 

@@ -188,6 +188,7 @@ export class Spec implements LineListener {
     if (tagsWithMacros.includes(tag))
       for (const name of isMain ? [tag, tag.toUpperCase()] : [tag]) table.define(name, value);
     if (tag === "name") this.dependencies.addOwnPackage(outline(value));
+    if (tag === "name" && isMain) this.recorder.unit.name = asString(value) ?? this.recorder.unit.name;
     if (tag === "version" && isMain) this.versionTag = span;
     // Further sources are bundled projects, whose tags say nothing of this build.
     if (tag === "source" && Number(number) === 0) recordSource(this.recorder, value, { span });

@@ -85,7 +85,8 @@ export function declareConstraint(recipe: Recipe, { name, call, conditions }: Di
 /** A conflict with some versions of ROCm is a claim, unless another choice of variants avoids it. */
 function recordRejected({ recorder }: Recipe, rejected: Guard, place: Place): void {
   const tests = testsOf(rejected);
-  if (!isExact(rejected) || !tests.some(isRocmTest)) return;
+  if (!isExact(rejected) || tests.length === 0) return;
+  if (!tests.some(isRocmTest)) return void recorder.unit.conflicts.push(recorder.fact(within(place, rejected)));
   if (!tests.every((test) => isRocmTest(test) || test.subject === PACKAGE || test.subject === "+rocm")) return;
   const where = forgetting(rejected, isRocmTest);
   const versions = forgetting(rejected, (test) => !isRocmTest(test));

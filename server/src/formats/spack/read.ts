@@ -21,7 +21,8 @@ import { recordUrlReleases } from "./versions";
 export function readRecipe(file: SourceFile, reading: Reading): void {
   const recorder = reading.startUnit({ name: "", span: spanIn(file, { start: 0, end: 0 }), ecosystem: "spack" });
   const python = new Python(recorder, reading, {
-    global: (name, span) => apiMember(recipe, name, span),
+    global: (name, span) =>
+      name === "spack" ? importModule(recipe, reading.files, name, file) : apiMember(recipe, name, span),
     module: (name, from) => importModule(recipe, reading.files, name, from),
     compare: (symbol, comparison, known, span) => compareSymbol(recipe, symbol, comparison, known, span),
     integerOf: (meaning, span) =>

@@ -4,7 +4,7 @@ import { exactly } from "../functional/lists";
 import { Scope } from "../functional/scope";
 import { boolean, eitherValue, list, listOf, Procedure, unknown, type Item, type Value } from "../functional/values";
 import { Atom, nameOf, partsOf } from "./data";
-import type { Form, Macros } from "./interpreter";
+import { Testable, type Form, type Macros } from "./interpreter";
 import { Closure } from "./lambda";
 import { matchClauses, matchLet } from "./match";
 
@@ -82,7 +82,8 @@ function connective(form: Form, goesOnIf: boolean, operands: readonly Item[] = f
   if (rest.length === 0) return value;
   const next = () => scheme.budget.nested(() => connective(form, goesOnIf, rest));
   const truth = scheme.truth(value);
-  return goesOnIf ? scheme.branch(truth, next, () => boolean(false)) : scheme.branch(truth, () => value, next);
+  if (goesOnIf) return scheme.branch(truth, next, () => boolean(false));
+  return scheme.branch(truth, () => (value instanceof Testable ? value.whereTrue() : value), next);
 }
 
 function when(wanted: boolean) {

@@ -30,6 +30,8 @@ export type Macros = Record<string, (form: Form) => Value>;
 /** A value that counts as true or false by a rule of its own. */
 export abstract class Testable extends Thing {
   abstract truth(): Guard;
+  /** What it is once it has been found to be true. */
+  abstract whereTrue(): Value;
 }
 
 /** Evaluates Scheme. Code is data, so staged code (a G-expression, a quoted phase) is evaluated like any other. */

@@ -18,7 +18,7 @@ const mostRounds = 100;
 export function runIf(shell: Shell, { condition, body, otherwise }: Of<"if">, place: Place): void {
   const [outer, tests] = [shell.versionTests, []];
   shell.versionTests = tests;
-  shell.runAll(condition);
+  shell.trying(() => shell.runAll(condition));
   shell.versionTests = outer;
   const isInVersionTest = someTest(shell.reading.flow.guard, isRocmTest);
   recordVersionTests(shell.recorder, tests, !isInVersionTest && !condition.some(hasAlternatives));
@@ -38,8 +38,16 @@ function hasAlternatives(statement: Statement): boolean {
   return hasAlternatives(first) || rest.some((each) => each.operator === "||" || hasAlternatives(each.statement));
 }
 
+/** `|| true` and `|| continue`, or an assignment that notes how the command before it went. */
+function goesOnAfterFailure({ operator, statement }: Of<"chain">["rest"][number]): boolean {
+  if (statement.kind !== "simple") return false;
+  const [program] = statement.words;
+  return !program || (operator === "||" && /^(true|:|continue)$/.test(program.raw));
+}
+
 export function runChain(shell: Shell, { first, rest }: Of<"chain">, place: Place): void {
-  shell.runOne(first);
+  if (rest.some(goesOnAfterFailure)) shell.trying(() => shell.runOne(first));
+  else shell.runOne(first);
   shell.reading.flow.sequence(rest, ({ operator, statement }) => {
     const goesOn = operator === "&&" ? shell.status : not(shell.status);
     shell.choose(

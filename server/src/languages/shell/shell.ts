@@ -1,9 +1,9 @@
 import type { Reading } from "../../formats/format";
-import { recordCommand, type Word } from "../../model/commandLine";
+import { isCompilerName, recordCommand, type Word } from "../../model/commandLine";
 import { recordWrittenFile } from "../../model/editedText";
-import type { Place, Recorder } from "../../model/recorder";
+import { within, type Place, type Recorder } from "../../model/recorder";
 import type { VersionTest } from "../../model/versionTests";
-import { setting } from "../../values/conditions";
+import { opaque, setting } from "../../values/conditions";
 import type { Variables } from "../../values/flow";
 import { always, and, anyOf, eitherGuard, not, type Guard } from "../../values/guard";
 import type { List } from "../../values/lists";
@@ -63,6 +63,7 @@ export class Shell {
   /** Present while something takes the output. */
   private output?: Variables<Text>;
   private span: Span;
+  private isTrying = false;
 
   constructor(
     readonly recorder: Recorder,
@@ -168,6 +169,14 @@ export class Shell {
     this.condition = outer;
   }
 
+  /** Runs what the script allows to fail. */
+  trying(run: () => void): void {
+    const outer = this.isTrying;
+    this.isTrying = true;
+    run();
+    this.isTrying = outer;
+  }
+
   subshell(run: () => void): void {
     const { loops } = this;
     this.loops = 0;
@@ -232,8 +241,11 @@ export class Shell {
 
     const meaning = meaningOf(program);
     const isCompiler = meaning?.is === "input" && /^(CC|CXX|FC|HIPCXX)$/.test(meaning.name);
-    recordCommand(this.recorder, [always(isCompiler ? literal("cc") : program), ...words], place);
     const base = name.slice(name.lastIndexOf("/") + 1);
+    // A compiler that may fail is being asked what it can build.
+    const isProbe = this.isTrying && (isCompiler || isCompilerName(base));
+    const here = isProbe ? within(place, opaque("a probe of the compiler counts")) : place;
+    recordCommand(this.recorder, [always(isCompiler ? literal("cc") : program), ...words], here);
     if (this.output) this.print(outputOf(base, words, this.input) ?? this.unknownOutput(base, words));
     if (base === "echo" || base === "printf") return true;
     return action.test(base) ? setting(`${spanKey(place.span)} succeeds`, true) : "unknown";

@@ -189,7 +189,9 @@ export class WordParser {
     const start = scanner.at;
     if (scanner.take("$((")) return [{ kind: "arithmetic", parts: this.arithmetic() }];
     if (scanner.take("$(")) {
-      const body = this.readBody(scanner);
+      const body = scanner.take(/<[ \t]*(?=[^\s<()]+\))/y)
+        ? [printing(this.word(), start, scanner.at)]
+        : this.readBody(scanner);
       scanner.close(")");
       return [{ kind: "substitution", body, quoted, span: scanner.span(start) }];
     }
@@ -245,4 +247,10 @@ export class WordParser {
     }
     return parts;
   }
+}
+
+/** What `$(<file)` is short for. */
+function printing(file: WordSyntax, start: number, end: number): Statement {
+  const cat: WordSyntax = { parts: [{ kind: "text", text: literal("cat"), quoted: false }], raw: "cat" };
+  return { kind: "simple", assignments: [], words: [cat, file], start, end };
 }

@@ -2,7 +2,7 @@ import { hipVersionOf, newestSeries, releases } from "../../catalog/releases";
 import { majorOf, seriesOf, type Version } from "../../catalog/version";
 import type { Claim } from "../../model/model";
 import { isRocmTest } from "../../model/versions";
-import { ROCM, versionStartsWith } from "../../values/conditions";
+import { isHipBuildTest, ROCM, versionStartsWith } from "../../values/conditions";
 import { allOf, and, assuming, compatible, forgetting, implies, not, type Guard } from "../../values/guard";
 import { contains, spanKey, type Span } from "../../values/span";
 import type { Related } from "../rule";
@@ -44,7 +44,8 @@ function findContradictions(claims: Claim[], scenarios: Scenario[]): Contradicti
     const concerned = meeting.get(claim.guard) ?? judges.filter((each) => reach(claim.guard, each) !== "never");
     meeting.set(claim.guard, concerned);
     // Under a guard that was widened to unknown, a violation seems possible even where the claim is met.
-    const rejecting = concerned.filter((each) => reach(not(claim.accepts), each) !== "never");
+    const rejects = not(forgetting(claim.accepts, isHipBuildTest));
+    const rejecting = concerned.filter((each) => reach(rejects, each) !== "never");
     const scenario = reachedIn(violation(claim), rejecting).find((each) => !movesWith(claim, each));
     if (scenario) found.push({ claim, scenario, reach: scenario.reach });
     else if (!claim.optional && unjudged.some((each) => compatible(allOf(each.assumptions.slice(1)), claim.guard))) {

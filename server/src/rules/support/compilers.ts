@@ -1,5 +1,5 @@
 import { isBuildTool } from "../../model/commandLine";
-import type { Flag, Setting, Unit } from "../../model/model";
+import { OTHER_BUILD, type Flag, type Setting, type Unit } from "../../model/model";
 import { and, compatible, type Guard } from "../../values/guard";
 import { asString, outline, slice } from "../../values/strings";
 import { alternatives, type Plain } from "../../values/text";
@@ -29,9 +29,14 @@ export function cxxCompilersOf(unit: Unit): ChosenCompiler[] {
   return compilersOf(unit, "CMAKE_CXX_COMPILER", "CXX");
 }
 
+export function isGcc({ name }: { name: string }): boolean {
+  return /(^|-)g(\+\+|cc)(-\d+)?$/.test(name);
+}
+
 /** Whether a setting and a flag of a recipe surely reach one build, as they need not where it has several. */
 export function areInOneRun({ ecosystem, programs, settings }: Unit, setting: Setting, flag: Flag): boolean {
-  if (ecosystem === "cmake" || flag.compiler) return true;
+  if (flag.compiler) return true;
+  if (ecosystem === "cmake") return (setting.artifact === OTHER_BUILD) === (flag.artifact === OTHER_BUILD);
   const carrier = settings.findLast(({ order }) => order < flag.order);
   if (!carrier) return true;
   const [first, last] = carrier.order < setting.order ? [carrier, setting] : [setting, carrier];

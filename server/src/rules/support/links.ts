@@ -57,15 +57,23 @@ function follow(unit: Unit, start: Artifact, usageOnly: boolean): Linked {
 }
 
 /** Whether a compile flag reaches an artifact's sources, as its own or from something that it links. */
-export function isCompiledWith(unit: Unit, artifact: Artifact, { artifact: owner, scope }: Flag): boolean {
+export function isCompiledWith(unit: Unit, artifact: Artifact, flag: Flag): boolean {
+  const { artifact: owner, scope, phase, order } = flag;
+  const isOwnOption = phase === "compile" && (owner === undefined || owner === artifact.name);
+  if (isOwnOption && order < (artifact.optionsReplacedAt ?? -1)) return false;
   if (owner === undefined) return true;
   if (owner === artifact.name) return scope !== "interface";
   return !!scope && scope !== "private" && linkedBy(unit, artifact, true).artifacts.some(({ name }) => name === owner);
 }
 
-/** Whether a flag or a property was given to a target whose name is unknown, which may be any. */
+/** Whether an artifact may have a source in a language. */
+export function mayCompile({ sources }: Artifact, ...languages: Flag["language"][]): boolean {
+  return sources.some(({ language }) => !language || languages.includes(language));
+}
+
+/** Whether a flag or a property was given to a target whose name is unknown, or to an imported one. Either may reach any. */
 export function hasUnknownOwner({ artifacts }: Unit, { artifact: owner }: { artifact?: string }): boolean {
-  return !!owner?.includes("…") && !artifacts.some(({ name }) => name === owner);
+  return /…|::/.test(owner ?? "") && !artifacts.some(({ name }) => name === owner);
 }
 
 /** Whether an artifact may get a library that has `word` in its name. */

@@ -1,7 +1,8 @@
 import { compareVersions, type Version } from "../../catalog/version";
-import type { Release, Unit } from "../../model/model";
+import type { Conflict, Release, Unit } from "../../model/model";
 import { PACKAGE, ROCM, versionIs, versionStartsWith } from "../../values/conditions";
-import { and, anyOf, assuming, isApproximate, isDecision, isExact, not, type Guard } from "../../values/guard";
+import { allOf, and, anyOf, assuming, implies, isApproximate, isDecision, isExact, not } from "../../values/guard";
+import type { Guard } from "../../values/guard";
 import type { Related, Selection, Severity } from "../rule";
 
 /** One way in which a unit gets built, such as one of a recipe's versions. */
@@ -14,6 +15,7 @@ export interface Scenario {
   replaced?: Release;
   /** What holds throughout. Kept apart, since together they might widen to unknown. */
   assumptions: Guard[];
+  conflicts: Conflict[];
 }
 
 /** "possible": only with an option that is off by default, or under a condition that we cannot evaluate. */
@@ -30,6 +32,7 @@ export function scenariosOf(unit: Unit, selection: Selection): Scenario[] {
     rocm,
     ...more,
     assumptions: [rocm ? versionStartsWith(ROCM, rocm) : true, guard, inUse],
+    conflicts: unit.conflicts,
   });
 
   const selected = unit.predatesCatalog && !selection.upgrade ? undefined : selection.rocm;
@@ -76,16 +79,23 @@ export function reachOf(guard: Guard, anyOption: boolean): Reach {
   const [yes, no] = [reachOf(guard.yes, anyOption), reachOf(guard.no, anyOption)];
   if (yes === no) return yes;
   const byDefault = test.kind === "setting" && !anyOption ? test.byDefault : undefined;
+  if (byDefault === "unknown") return "possible";
   const isChoice = test.kind === "setting" || test.kind === "equals";
   const chosen = byDefault === undefined ? [yes, no] : [byDefault ? yes : no];
   return isChoice && chosen.includes("certain") ? "certain" : "possible";
+}
+
+function isRefused(guard: Guard, { assumptions, conflicts }: Scenario): boolean {
+  if (conflicts.length === 0) return false;
+  const where = allOf([guard, ...assumptions]);
+  return conflicts.some((conflict) => implies(where, conflict.guard));
 }
 
 /** The scenarios with a known ROCm in which `guard` can hold, the certain ones first. */
 export function reachedIn(guard: Guard, scenarios: Scenario[]): (Scenario & { rocm: Version; reach: Reach })[] {
   return scenarios
     .flatMap((scenario) => (scenario.rocm ? { ...scenario, rocm: scenario.rocm, reach: reach(guard, scenario) } : []))
-    .filter((scenario) => scenario.reach !== "never")
+    .filter((scenario) => scenario.reach !== "never" && !isRefused(guard, scenario))
     .sort((a, b) => Number(b.reach === "certain") - Number(a.reach === "certain"));
 }
 

@@ -3,7 +3,8 @@ import { recordSetting } from "../../../model/settings";
 import { split } from "../../../values/lists";
 import { asString, outline, slice } from "../../../values/strings";
 import { and } from "../../../values/guard";
-import { type Arg, type Commands, type Handler, keywords, Sections } from "../call";
+import { type Arg, type Call, type Commands, type Handler, keywords, Sections } from "../call";
+import type { Evaluation } from "../evaluation";
 import { isInteresting } from "../summary";
 import { recordOptions } from "../words";
 import { addLinks, forEachTarget, linkScopes } from "./links";
@@ -28,19 +29,19 @@ const ofTarget =
     const { phase = "compile", prefix } = optionProperties.get(property) ?? {};
     forEachTarget(call, evaluation, (artifact, args) => {
       for (const { keyword, value } of new Sections(args, scopeKeywords).all) {
-        const use = { phase, artifact, scope: linkScopes.get(keyword) };
+        const use = { phase, artifact, scope: linkScopes.get(keyword), isListed: true };
         if (value.length > 0) recordOptions(evaluation.recorder, withoutModifiers(value), use, call.span, prefix);
       }
     });
   };
 
-const ofDirectory =
-  (property: string): Handler =>
-  ({ args, span }, evaluation) => {
+export const ofDirectory =
+  (property: string, isListed = true) =>
+  ({ args, span }: Pick<Call, "args" | "span">, evaluation: Evaluation): void => {
     const { recorder, variables, directory } = evaluation;
     const { phase = "compile", prefix } = optionProperties.get(property) ?? {};
     const record = (artifact?: string) =>
-      recordOptions(recorder, withoutModifiers(args), { phase, artifact }, span, prefix);
+      recordOptions(recorder, withoutModifiers(args), { phase, artifact, isListed }, span, prefix);
     // Which targets get a definition or a directory makes no difference to whether it is right.
     if (prefix || (!variables.directoryScope.parent && !recorder.met.get("target"))) return record();
     record(directory);
@@ -70,7 +71,7 @@ export const optionCommands: Commands = {
         word: asString(value),
       })),
     );
-    ofDirectory("COMPILE_OPTIONS")({ ...call, args }, evaluation);
+    ofDirectory("COMPILE_OPTIONS", false)({ ...call, args }, evaluation);
   },
 
   link_libraries({ args, span }, evaluation) {

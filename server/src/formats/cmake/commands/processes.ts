@@ -29,7 +29,8 @@ export function recordProcess(words: Word[], span: Span, { recorder }: Evaluatio
     return recordCommand(recorder, plain, { span });
   }
   recordNamedGpus(recorder, words, span);
-  const isWrapped = outline(words[1]?.value ?? empty) === "-E" && outline(words[2]?.value ?? empty) === "env";
+  if (option === "-E" && /^(cmake_)?echo/.test(script ?? "")) return;
+  const isWrapped = option === "-E" && script === "env";
   const start = isWrapped ? words.findIndex(({ value }, index) => index > 2 && !outline(value).includes("=")) : 0;
   if (start > 0) recordCommand(recorder, words.slice(0, start), { span });
   recordCommand(recorder, words.slice(Math.max(start, 0)), { span });

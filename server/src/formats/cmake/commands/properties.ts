@@ -16,7 +16,7 @@ import { targetName } from "../targets";
 import { bound } from "../variables";
 import { recordOptions } from "../words";
 import { addLinks } from "./links";
-import { optionProperties } from "./options";
+import { ofDirectory, optionProperties } from "./options";
 import { setInCache } from "./variables";
 
 /** What holds a property. `kind` is TARGET, SOURCE, GLOBAL and so on. */
@@ -87,6 +87,22 @@ function makePackagesGlobal({ recorder }: Evaluation): void {
   });
 }
 
+const forConsumers = /^INTERFACE_(SYSTEM_)?/;
+
+function setOptions({ kind, name: artifact }: Owner, name: string, property: Property, evaluation: Evaluation): void {
+  const { recorder, targets, flow, directory } = evaluation;
+  const { items, span, mode } = property;
+  if (kind === "DIRECTORY" && artifact === directory) return ofDirectory(name)({ args: items, span }, evaluation);
+  if (kind === "TARGET" && name === "COMPILE_OPTIONS" && !mode) {
+    const { order } = recorder;
+    for (const target of targets.named(artifact, flow.guard))
+      recorder.revise((draft) => Object.assign(draft.artifactOf(target) ?? {}, { optionsReplacedAt: order }));
+  }
+  const { phase = "compile", prefix } = optionProperties.get(name.replace(forConsumers, "")) ?? {};
+  const scope = forConsumers.test(name) ? "interface" : undefined;
+  recordOptions(recorder, items, { phase, artifact, scope, isListed: kind === "TARGET" }, span, prefix);
+}
+
 function setProperty(owner: Owner, property: Property, evaluation: Evaluation): void {
   const { recorder } = evaluation;
   const { items, span, splitBy } = property;
@@ -99,16 +115,8 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
     return recordPossibleGpus(recorder, name, value, { span });
   if (owner.kind === "SOURCE") setLanguage(owner.name, name, listOf(items), evaluation);
   if (name === "IMPORTED_GLOBAL") makePackagesGlobal(evaluation);
-  const option = optionProperties.get(name.replace(/^INTERFACE_(SYSTEM_)?/, ""));
   const artifact = owner.name;
-  if (option)
-    recordOptions(
-      recorder,
-      items,
-      { phase: option.phase, artifact, scope: name.startsWith("INTERFACE") ? "interface" : undefined },
-      span,
-      option.prefix,
-    );
+  if (optionProperties.has(name.replace(forConsumers, ""))) setOptions(owner, name, property, evaluation);
   else if (name.endsWith("LINK_LIBRARIES"))
     addLinks(artifact, items, name.startsWith("INTERFACE") ? "interface" : "private", span, evaluation);
   else {

@@ -1,7 +1,7 @@
 import type { Artifact } from "../../../model/model";
 import { recordSetting } from "../../../model/settings";
 import { recordUse } from "../../../model/uses";
-import { and, type Guarded } from "../../../values/guard";
+import { and, someTest, type Guarded } from "../../../values/guard";
 import type { Span } from "../../../values/span";
 import { exactSpanOf, outline, spanOf } from "../../../values/strings";
 import { alternatives, empty, somePiece } from "../../../values/text";
@@ -54,7 +54,7 @@ function addTarget({ name: command, args, span }: Call, evaluation: Evaluation):
   const { recorder, targets, flow } = evaluation;
   const [[target], rest] = take(args, 1);
   const sections = new Sections(rest, targetKeywords, (keyword) => (keyword.endsWith("_OPTIONS") ? Infinity : 0));
-  if (command.startsWith("hip_"))
+  if (command.startsWith("hip_") && !someTest(flow.guard, ({ subject }) => /^COMMAND hip_/i.test(subject)))
     recordUse(recorder, { component: "hip", how: "module-command", name: command }, { span });
   const old = rest.find(({ word }) => word === "HCC_OPTIONS");
   if (old)

@@ -1,6 +1,6 @@
 import { compareVersions } from "../../../catalog/version";
 import { setting } from "../../../values/conditions";
-import { and, not, or, type Guard } from "../../../values/guard";
+import { and, not, someTest, or, type Guard } from "../../../values/guard";
 import { split, type List } from "../../../values/lists";
 import type { Span } from "../../../values/span";
 import { asString, outline } from "../../../values/strings";
@@ -92,7 +92,8 @@ const off = literal("OFF");
 
 export function declareOption(name: string, byDefault: Guard, { variables }: Evaluation): void {
   const declared = variables.declared.get(name) ?? false;
-  const isOn = setting(name, typeof byDefault === "boolean" ? byDefault : undefined);
+  const isDetected = someTest(byDefault, ({ kind }) => kind === "opaque");
+  const isOn = setting(name, typeof byDefault === "boolean" ? byDefault : isDetected ? "unknown" : undefined);
   variables.cache.set(name, bound(either(declared, variables.cache.get(name).value, either(isOn, on, off))));
   variables.declared.set(name, true);
 }

@@ -144,39 +144,10 @@ export function* moveAbove(
   yield [insertion(file, target.start, `${text}\n`), replacement(file, { start: lines.start - 1, end: lines.end }, "")];
 }
 
-export function* protectList({ file }: Site, { span: list }: { span: Span }): Renderings {
-  const statement = statementAt(file, list.start);
-  if (!statement) return;
-  const { name, args } = statement;
-  // Where the list's place is the whole statement, each argument that can hold several items is tried.
-  const pointed = args.filter(({ start, end }) => start <= list.start && list.start < end);
-  for (const word of pointed.length > 0 ? pointed : args.filter(({ text }) => /;|\$\{/.test(text))) {
-    const bare = word.text.replaceAll('"', "");
-    const index = args.indexOf(word);
-    const keyword = args.slice(0, index).findLast(({ text }) => /^[A-Z_]+$/.test(text));
-    if (name !== "externalproject_add" || keyword?.text !== "CMAKE_ARGS") {
-      // Without VERBATIM the quotes do not reach the shell.
-      const lacksVerbatim = name.startsWith("add_custom_") && !args.some(({ text }) => text === "VERBATIM");
-      const verbatim = lacksVerbatim ? [insertion(file, args.at(-1)?.end ?? word.end, " VERBATIM")] : [];
-      if (!/["\\]/.test(word.text)) yield [replacement(file, word, `"${bare}"`), ...verbatim];
-      else if (lacksVerbatim && word.text === `"${bare}"`) yield verbatim;
-      continue;
-    }
-    const typed = `"${bare.replace(/^(-D\w+)=/, "$1:STRING=")}"`;
-    const [previous, next, last] = [args[index - 1], args[index + 1], args.at(-1)];
-    if (!bare.startsWith("-D") || bare.includes("\\") || !previous || !last) continue;
-    const endsGroup = !next || /^[A-Z_]+$/.test(next.text);
-    const gap = file.text.slice(args[args.indexOf(keyword) - 1]?.end, keyword.start).includes("\n")
-      ? `\n${indentAt(file.text, keyword.start)}`
-      : " ";
-    if (previous === keyword && endsGroup)
-      yield [replacement(file, keyword, "CMAKE_CACHE_ARGS"), replacement(file, word, typed)];
-    else {
-      const start = file.text.slice(previous.end, word.start).trim() === "" ? previous.end : word.start;
-      yield [
-        replacement(file, { start, end: word.end }, ""),
-        insertion(file, last.end, `${gap}CMAKE_CACHE_ARGS ${typed}`),
-      ];
-    }
-  }
-}
+export const replaceOption: Renderer<"replace-option"> = function* ({ file }, { span, text }) {
+  const word = statementAt(file, span.start)?.args.find(({ start, end }) => start <= span.start && span.end <= end);
+  if (!word) return;
+  const changed = file.text.slice(word.start, span.start) + text + file.text.slice(span.end, word.end);
+  if (/^"[^"]*"$/.test(changed)) yield [replacement(file, word, changed)];
+  else if (!/["[]/.test(changed)) yield [replacement(file, word, `"${changed}"`)];
+};

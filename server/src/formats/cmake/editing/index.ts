@@ -2,7 +2,8 @@ import type { Cursor } from "../../../editing/cursor";
 import type { Editing, Token } from "../../../editing/editing";
 import { doubleQuoted, Lexicon, tokensIn } from "../../../editing/lexicon";
 import type { SourceFile } from "../../../languages/source";
-import { depend, link, linkOptions, moveAbove, protectList } from "./fixes";
+import { depend, link, linkOptions, moveAbove, replaceOption } from "./fixes";
+import { protectList } from "./protectList";
 import { lexicon } from "./text";
 
 /** The name of the command being typed, in lower case, and what it has so far. */
@@ -54,7 +55,13 @@ const scriptEditing: Editing = {
     environmentVariable: ({ line }) => line.endsWith("ENV{"),
   },
   depend,
-  fixes: { link, "link-options": linkOptions, "move-above": moveAbove, "protect-list": protectList },
+  fixes: {
+    link,
+    "link-options": linkOptions,
+    "move-above": moveAbove,
+    "protect-list": protectList,
+    "replace-option": replaceOption,
+  },
   colours: { language: "cmake", tokens },
 };
 

@@ -206,7 +206,7 @@ export class Expander {
     const nameText = part(text, definition.name);
     const [name, nameSpan] = [asString(nameText), spanOf(nameText)];
     const whole = concatAll(definition.body.map((range) => part(text, range)));
-    const raw = slice(whole, 0, outline(whole).trimEnd().length);
+    const raw = withoutPlaceholder(slice(whole, 0, outline(whole).trimEnd().length));
     if (name === undefined) this.table.isComplete = false;
     else {
       const body = keyword === "global" ? this.expand(raw) : raw;
@@ -217,6 +217,12 @@ export class Expander {
     }
     return definition.end + (characters[definition.end] === "\n" ? 1 : 0);
   }
+}
+
+/** The Open Build Service fills in @BUILD_FLAVOR@ before RPM sees the spec, and other tools do likewise. */
+function withoutPlaceholder(body: Text): Text {
+  const placeholder = /^@[A-Z_]+@/.exec(outline(body))?.[0];
+  return placeholder ? concatAll([unknown(spanOf(body)), slice(body, placeholder.length)]) : body;
 }
 
 /** A body as far as it is known before its use. */

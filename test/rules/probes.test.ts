@@ -1,0 +1,131 @@
+// Files that ask what is there before they use it.
+import { describe, expect, it } from "vitest";
+import { phase, recipe } from "../formats/guix/support";
+import { expectFindings } from "../support/check";
+import { casesOf, cmake, pkgbuild, spack, spec } from "./support";
+
+const linking = (item, find = "") => cmake(`${find}\nadd_executable(a a.cpp)\ntarget_link_libraries(a ${item})`);
+
+describe("missing-rocm-dependency", () => {
+  const { finds, allows } = casesOf("missing-rocm-dependency");
+  allows("a target where it exists", linking("$<$<TARGET_EXISTS:roc::rccl>:roc::rccl>"));
+  finds("a target where another exists", linking("$<$<TARGET_EXISTS:MPI::MPI_C>:«roc::rccl»>"), "warning");
+
+  const needing = (tags, name = "demo", flag = "-lrocblas") => ({
+    "any.spec": `Name: ${name}\nBuildRequires: ${tags}\n%build\ngcc a.c ${flag}\n`,
+  });
+  allows("a dependency on its header", needing("%{_includedir}/rocblas/rocblas.h"));
+  allows("one on a header beside that", needing("/usr/include/rocblas/rocblas-types.h"));
+  finds("one on another header", needing("/usr/include/zlib.h", "demo", "«-lrocblas»"), "warning");
+  allows("the library that the spec builds", needing("gcc", "rocblas"));
+
+  const guix = (code) => recipe(`(inputs (list rocm-hip-runtime)) ${phase(code)}`);
+  allows("an input with a fallback", guix('(setenv "RAND" (or (assoc-ref inputs "rocrand") ""))'));
+  finds("an input without one", guix('(setenv "RAND" (assoc-ref inputs "«rocrand»"))'), "warning");
+  allows("a search that may fail", guix('(false-if-exception (search-input-file inputs "lib/librocblas.so"))'));
+});
+
+describe("unknown-imported-target", () => {
+  const { finds, allows } = casesOf("unknown-imported-target");
+  const find = "find_package(hipfft REQUIRED)";
+  const unless = (tested, name) =>
+    cmake(`${find}\nadd_library(a a.cpp)\nif(NOT TARGET ${tested})\ntarget_link_libraries(a ${name})\nendif()`);
+  allows("a fallback for the real name", unless("hip::hipfft", "roc::hipfft"));
+  finds("one for another target", unless("roc::rocfft", "«roc::hipfft»"), "warning");
+  allows("a fallback in an expression", linking("$<IF:$<TARGET_EXISTS:hip::hipfft>,hip::hipfft,roc::hipfft>", find));
+  it("sees through two letters that are swapped", async () => {
+    const files = linking("«hip::devcie»", "find_package(hip REQUIRED)");
+    const [{ message }] = await expectFindings(files, ["warning unknown-imported-target"]);
+    expect(message).toContain("is hip::device");
+  });
+});
+
+casesOf("find-hip-module").allows(
+  "a command of FindHIP where it exists",
+  cmake("find_package(hip CONFIG)\nif(COMMAND hip_add_library)\nhip_add_library(a a.cpp)\nendif()"),
+);
+
+describe("cmake-minimum-too-low", () => {
+  const { finds } = casesOf("cmake-minimum-too-low");
+  const byDefault = (value) => ({
+    "CMakeLists.txt": `cmake_minimum_required(VERSION «3.18»)\nproject(a CXX)\ncheck_language(HIP)
+option(USE_HIP "" ${value})\nif(USE_HIP)\nenable_language(HIP)\nendif()`,
+  });
+  finds("an option that is on", byDefault("ON"), "warning");
+  finds("one whose default is detected only doubtful", byDefault("${CMAKE_HIP_COMPILER}"), "information");
+});
+
+casesOf("removed-rocm-path").finds(
+  "a layout that is searched for as a hint",
+  cmake(`find_file(OLD hip_runtime.h PATHS /opt/rocm«/hip»/include/hip NO_DEFAULT_PATH)
+if(OLD)
+  include_directories(/opt/rocm«/hip»/include)
+else()
+  include_directories(/opt/rocm/include)
+endif()`),
+  "hint hint",
+  { rocm: "7.1.0" },
+);
+
+describe("unsupported-gfx-arch", () => {
+  const { finds } = casesOf("unsupported-gfx-arch");
+  const [compile, rocm] = ["hipcc --offload-arch=«gfx1201» -c a.hip", { rocm: "5.7.1" }];
+  for (const probe of [`if ${compile}; then new=1; fi`, `${compile} && new=1`, `${compile} || true`]) {
+    finds(`${probe} only doubtful`, spec("", probe), "information", rocm);
+  }
+  finds("a compilation that must succeed", spec("", `${compile} || exit 1`), "error", rocm);
+});
+
+describe("opt-rocm-in-package", () => {
+  const { finds, allows } = casesOf("opt-rocm-in-package");
+  allows("a place that is to be ignored", spec("", "%cmake -DCMAKE_IGNORE_PREFIX_PATH=/opt/rocm"));
+  finds(
+    "a path for an external HIP only doubtful",
+    spack(`depends_on("hip")
+def setup_build_environment(self, env):
+    if self.spec["hip"].external:
+        env.set("ROCM_PATH", "«/opt/rocm»")`),
+    "information",
+  );
+});
+
+describe("rocm-major-mismatch", () => {
+  const { finds, allows } = casesOf("rocm-major-mismatch");
+  const pinned = (version) => spec(`%global rocm_version 6.4.2\nBuildRequires: cmake(hip) = ${version}`);
+  allows("a build of the right HIP", pinned("6.4.43483"));
+  finds("a build of another", pinned("«6.3.42134»"), "warning");
+  const preset = (version) =>
+    `{"name": "r${version.length}", "cacheVariables": {"CMAKE_PREFIX_PATH": "/opt/rocm-${version}"}}`;
+  const presets = (...versions) =>
+    cmake("find_package(hip)", { "CMakePresets.json": `{"configurePresets": [${versions.map(preset)}]}` });
+  finds("the only preset", presets("«7.1.0»"), "warning", { rocm: "6.4.3" });
+  finds("one preset among others only doubtful", presets("6.4.3", "«7.1.0»"), "information", { rocm: "6.4.3" });
+});
+
+describe("unknown-gfx-arch", () => {
+  const { finds } = casesOf("unknown-gfx-arch");
+  finds(
+    "a target of one flavour of a spec",
+    spec("%global flavor @BUILD_FLAVOR@%{nil}", '%if "%{flavor}" == "rocm"\n%cmake -DGPU_TARGETS=«gfx924»\n%endif'),
+    "error",
+  );
+  finds(
+    "a value under the full name of Spack's helper",
+    spack('variant("amdgpu_target", values=spack.variant.any_combination_of("gfx90a", "«gfx924»"))'),
+    "warning",
+  );
+});
+
+casesOf("fragile-version-comparison").finds(
+  "a version that the shell reads by itself",
+  pkgbuild('build() {\nif [[ "$(</opt/rocm/.info/version)" > «6.2» ]]; then new=1; fi\n}'),
+  "warning",
+);
+
+casesOf("hipcc-as-hip-compiler").finds(
+  "HIPCXX under Guix's build system for CMake",
+  recipe(
+    `(build-system cmake-build-system) (inputs (list rocm-hip-runtime)) ${phase('(setenv "HIPCXX" (which "«hipcc»"))')}`,
+  ),
+  "warning",
+);

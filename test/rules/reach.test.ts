@@ -1,0 +1,160 @@
+// Which targets and builds a flag or a setting reaches.
+import { describe } from "vitest";
+import { casesOf, cmake, spack, spec } from "./support";
+
+const presets = (...configurePresets) => JSON.stringify({ version: 4, configurePresets });
+const device = "find_package(hip REQUIRED)\nadd_executable(a a.cpp)\ntarget_link_libraries(a PRIVATE hip::device)";
+
+describe("cxx-standard-too-old", () => {
+  const { finds, allows } = casesOf("cxx-standard-too-old");
+  const rocm = { rocm: "7.1.0" };
+  const user = "find_package(rocprim REQUIRED)\nadd_executable(a a.cpp)\ntarget_link_libraries(a roc::rocprim)";
+  const old = "set(CMAKE_CXX_STANDARD 11)\nadd_library(old old.cpp)";
+  finds("a standard before the target", cmake(`set(CMAKE_CXX_STANDARD «14»)\n${user}`), "warning", rocm);
+  finds("a cached one", cmake(`set(CMAKE_CXX_STANDARD «14» CACHE STRING "")\n${user}`), "warning", rocm);
+  allows("a standard for later targets", cmake(`${user}\n${old}`), rocm);
+  allows("a function's own", cmake(`function(legacy)\n${old}\nendfunction()\nlegacy()\n${user}`), rocm);
+  allows("one after the subdirectory", cmake(`add_subdirectory(gpu)\n${old}`, { "gpu/CMakeLists.txt": user }), rocm);
+  allows("that of another build", cmake(`${user}\nExternalProject_Add(x CMAKE_ARGS -DCMAKE_CXX_STANDARD=14)`), rocm);
+  allows("that of a command", cmake(`${user}\nadd_custom_target(x COMMAND g++ -std=c++11 x.cpp)`), rocm);
+
+  const compiling = (flags) => spec("BuildRequires: rocprim-devel", `hipcc ${flags} a.hip`);
+  allows("a flag that a later one overrides", compiling("-std=c++14 -std=c++17"), rocm);
+  finds("the last flag", compiling("-std=c++17 -std=c++«14»"), "warning", rocm);
+
+  const recipe = (constraint, standard = "14") =>
+    spack(
+      `variant("cxxstd", default="${standard}", values=("14", "17"))
+depends_on("rocprim", when="+rocm")
+${constraint}
+def cmake_args(self):
+    return [self.define_from_variant("CMAKE_CXX_STANDARD", "cxxstd")]`,
+      "CMakePackage, ROCmPackage",
+    );
+  allows("what a conflict excludes", recipe('conflicts("cxxstd=14", when="+rocm")'), rocm);
+  allows("what a requirement excludes", recipe('requires("cxxstd=17", when="+rocm")'), rocm);
+  const unrelated = recipe('conflicts("cxxstd=14", when="+cuda")')["demo/package.py"].replace('("14"', '("«14»"');
+  finds("what a conflict leaves open", { "demo/package.py": unrelated }, "warning", rocm);
+});
+
+describe("host-flag-on-device", () => {
+  const { finds, allows } = casesOf("host-flag-on-device");
+  const hip = (text) => cmake(`enable_language(HIP)\nadd_executable(a a.hip)\nadd_executable(b b.hip)\n${text}`);
+  const options = (text) => `target_compile_options(a PRIVATE ${text})`;
+  allows("a command's flag", cmake(`${device}\nadd_custom_target(x COMMAND g++ -fcf-protection x.cpp)`));
+  allows("another build's", cmake(`${device}\nExternalProject_Add(x CMAKE_ARGS -DCMAKE_CXX_FLAGS=-fcf-protection)`));
+  const hipcc = (source, flag) => cmake(`set(CMAKE_CXX_COMPILER hipcc)\nadd_library(a ${source})\n${options(flag)}`);
+  allows("a flag for C sources", hipcc("a.c", "-fcf-protection"));
+  finds("a flag for C++ that hipcc compiles", hipcc("a.cpp", "«-fcf-protection»"), "warning");
+  allows(
+    "the flags of a preset for GCC",
+    cmake(`option(WITH_HIP "" OFF)\nif(WITH_HIP)\n${device}\nendif()`, {
+      "CMakePresets.json": presets(
+        { name: "cpu", cacheVariables: { CMAKE_CXX_COMPILER: "g++", CMAKE_CXX_FLAGS: "-fcf-protection" } },
+        { name: "gpu", cacheVariables: { CMAKE_CXX_COMPILER: "hipcc", WITH_HIP: "ON" } },
+      ),
+    }),
+  );
+  const setting = (mode) => `set_property(TARGET a ${mode} PROPERTY COMPILE_OPTIONS -O2)`;
+  allows("options that are replaced", hip(`${options("-fcf-protection")}\n${setting("")}`));
+  finds("options that are added to", hip(`${options("«-fcf-protection»")}\n${setting("APPEND")}`), "warning");
+  const undone = (target) => `target_compile_options(${target} PRIVATE -fcf-protection=none)`;
+  allows("a flag that is undone", hip(`${options("-fcf-protection")}\n${undone("a")}`));
+  finds("a flag that is undone elsewhere", hip(`${options("«-fcf-protection»")}\n${undone("b")}`), "warning");
+
+  const first = "-Xarch_host -fstack-protector";
+  finds("a flag whose -Xarch_host CMake drops", hip(options(`${first} -Xarch_host «-fcf-protection»`)), "warning");
+  allows("pairs in one item each", hip(options(`"SHELL:${first}" "SHELL:-Xarch_host -fcf-protection"`)));
+  allows("pairs in a string", hip(`set(CMAKE_HIP_FLAGS "${first} -Xarch_host -fcf-protection")`));
+});
+
+describe("gpu-rdc-not-linked", () => {
+  const { finds, allows } = casesOf("gpu-rdc-not-linked");
+  const compiled = "add_executable(a a.hip)\ntarget_compile_options(a PRIVATE -fgpu-rdc)";
+  const hip = (text) => cmake(`enable_language(HIP)\n${text}`);
+  for (const route of [
+    "set(CMAKE_HIP_LINK_FLAGS -fgpu-rdc)",
+    'string(APPEND CMAKE_HIP_LINK_EXECUTABLE " -fgpu-rdc")',
+    "set_property(DIRECTORY APPEND PROPERTY LINK_OPTIONS -fgpu-rdc)",
+    "set_property(TARGET hip::device APPEND PROPERTY INTERFACE_LINK_OPTIONS -fgpu-rdc)",
+  ]) {
+    allows(route, hip(`${route}\n${compiled}`));
+  }
+  allows("one configuration's", hip(`${compiled}\nset_target_properties(a PROPERTIES LINK_FLAGS_RELEASE -fgpu-rdc)`));
+  allows(
+    "a target that opts out",
+    hip("add_compile_options(-fgpu-rdc)\nadd_executable(a a.hip)\ntarget_compile_options(a PRIVATE -fno-gpu-rdc)"),
+  );
+  const consumer = (source, mark) =>
+    hip(`add_library(k SHARED k.hip)
+${mark("target_compile_options(k PUBLIC $<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>)")}
+target_link_options(k PRIVATE -fgpu-rdc)
+add_executable(a ${source})
+target_link_libraries(a PRIVATE k)`);
+  allows("a consumer without HIP sources", consumer("a.cpp", String));
+  finds(
+    "a consumer with HIP sources",
+    consumer("a.hip", (text) => `«${text}»`),
+    "warning",
+  );
+});
+
+describe("device-code-with-gcc", () => {
+  const { finds, allows } = casesOf("device-code-with-gcc");
+  allows(
+    "a branch for Clang",
+    cmake(`set(CMAKE_CXX_COMPILER g++)\nif(CMAKE_CXX_COMPILER_ID MATCHES Clang)\n${device}\nendif()`),
+  );
+  const heir = (cacheVariables) =>
+    cmake(device.replace(/target_link.*/, "«$&»"), {
+      "CMakePresets.json": presets(
+        { name: "base", hidden: true, cacheVariables: { CMAKE_CXX_COMPILER: "g++" } },
+        { name: "mine", inherits: "base", cacheVariables },
+      ),
+    });
+  finds("an inherited compiler", heir({}), "warning");
+  finds("an overridden one only doubtful", heir({ CMAKE_CXX_COMPILER: "amdclang++" }), "information");
+});
+
+describe("gpu-targets-set-too-late", () => {
+  const { finds } = casesOf("gpu-targets-set-too-late");
+  const after = (text) =>
+    cmake(`set(GPU_TARGETS gfx90a)\n${device}\n${text}\nadd_test(NAME t COMMAND a \${GPU_TARGETS})`);
+  finds("a target that is added", after("list(APPEND «GPU_TARGETS» gfx908)"), "warning");
+  finds("a new list for another use only doubtful", after("set(«GPU_TARGETS» gfx908)"), "information");
+  finds(
+    "a value that only a C++ target follows",
+    cmake("enable_language(HIP)\nadd_library(a a.hip)\nset(«CMAKE_HIP_ARCHITECTURES» gfx90a)\nadd_library(b b.cpp)"),
+    "warning",
+  );
+});
+
+describe("removed-rocm-macro", () => {
+  const { finds } = casesOf("removed-rocm-macro");
+  const linking = (library) =>
+    cmake(`find_package(hip REQUIRED)
+add_library(a a.cpp)
+target_compile_definitions(a PRIVATE «__HIP_PLATFORM_HCC__»)
+target_link_libraries(a ${library})`);
+  finds("the old name beside hip::host as a hint", linking("hip::host"), "hint", { rocm: "6.4.3" });
+  finds("it beside a foreign target only doubtful", linking("Tiles::tiles"), "information", { rocm: "6.4.3" });
+  finds("it alone", linking("amdhip64 Threads::Threads"), "warning", { rocm: "6.4.3" });
+});
+
+describe("gpu-list-split", () => {
+  const { finds, allows } = casesOf("gpu-list-split");
+  const running = (args) => cmake(`set(G gfx90a gfx908)\nadd_custom_target(x COMMAND cmake ${args})`);
+  allows("a list that is only printed", running("-E echo GPU_TARGETS=${G}"));
+  finds("a list for a build", running("«-DGPU_TARGETS»=${G}"), "warning");
+});
+
+describe("gpu-list-separator", () => {
+  const { finds, allows } = casesOf("gpu-list-separator");
+  allows("blanks for a Makefile", spec("", 'make GPU_TARGETS="gfx906 gfx90a"'));
+  finds("blanks for CMake", spec("", 'cmake -DGPU_TARGETS="«gfx906 gfx90a»"'), "warning");
+  finds(
+    "a right list where it is used wrongly",
+    cmake("set(G gfx90a gfx908)\n«add_compile_options(--offload-arch=${G})»"),
+    "error",
+  );
+});
