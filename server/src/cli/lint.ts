@@ -8,8 +8,11 @@ import { realDisk, skimRegularFile } from "../workspace/disk";
 import { withoutRepeats } from "../workspace/findings";
 import type { Project } from "../workspace/project";
 import { Workspace } from "../workspace/workspace";
+import { prepareForLongRun } from "./longRuns";
 import { withProgress } from "./progress";
 import { entryOf, type Entry, type Report } from "./report";
+
+const fewFiles = 20;
 
 /** Only regular files. */
 async function filesAt(path: string, unreadable: (error: Error) => void): Promise<string[]> {
@@ -34,6 +37,7 @@ export async function filesToCheck(
 export async function lint(paths: string[], selection: Selection, unreadable: (error: Error) => void): Promise<Report> {
   const configs = new Configs(realDisk);
   const files = await filesToCheck(paths, configs, unreadable);
+  if (files.size > fewFiles) await prepareForLongRun();
   const workspace = new Workspace({ ...realDisk, skim: skimRegularFile });
   const checked = new WeakSet<Project>();
   const findings: (Finding & { entry: Entry })[] = [];

@@ -57,12 +57,22 @@ function inWrittenOrder(items: Form[]): Guarded<Text>[] {
   return ordered;
 }
 
+/** A directory's flags are split again for each of its targets. */
+const lastSplit = new WeakMap<Text, { separators: string; items: Guarded<Text>[] }>();
+
 /**
  * Splits at each of the `separators` characters and drops empty items. Choices are not multiplied out,
  * so a list that many independent branches append to stays linear. A symbol may stand for any number of items.
  */
 export function split(text: Text, separators: string): Guarded<Text>[] {
   if (isPlain(text)) return splitPlain(text, separators);
+  let last = lastSplit.get(text);
+  if (last?.separators !== separators)
+    lastSplit.set(text, (last = { separators, items: splitChoices(text, separators) }));
+  return [...last.items];
+}
+
+function splitChoices(text: Text, separators: string): Guarded<Text>[] {
   const items: Form[] = [];
   let stretches = 0;
   const separatorsIn = (piece: Literal) => {
