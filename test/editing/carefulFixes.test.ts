@@ -14,8 +14,10 @@ describe("keeping a list in one argument", () => {
       keep,
     ));
 
-  it.each(['-DTYPE="Release"', "*.txt", "$$HOME"])("adds no VERBATIM beside %s", async (argument) => {
-    const files = cmake(`add_custom_target(x COMMAND cmake -DGPU_TARGETS=gfx90a;gfx908 ${argument})`);
+  it.each(['-DTYPE="Release"', "*.txt", "$$HOME", "${OPTIONS}"])("adds no VERBATIM beside %s", async (argument) => {
+    const files = cmake(
+      `set(OPTIONS "-j$(nproc)")\nadd_custom_target(x COMMAND cmake -DGPU_TARGETS=gfx90a;gfx908 ${argument})`,
+    );
     expect(await titlesFor(files, "gpu-list-split")).not.toContain(keep);
   });
 
@@ -26,6 +28,18 @@ describe("keeping a list in one argument", () => {
       keep,
     ),
   );
+
+  it("does not end a Python string early", () =>
+    expectFix(
+      { "mill.eb": `name = "mill"\nconfigopts = """-DGPU_TARGETS=⟦→'⟧gfx90a;gfx908⟦→'⟧"""\n` },
+      "gpu-list-split",
+      keep,
+    ));
+
+  it("does not quote half of a list that goes on in the next line", async () => {
+    const files = spec("", "cmake -DGPU_TARGETS=gfx906;gfx908;\\\ngfx90a");
+    expect(await titlesFor(files, "gpu-list-split")).not.toContain(keep);
+  });
 
   it("does not quote a macro that has its own quotes on some branch", async () => {
     const macros = '%if 0%{?fedora}\n%global gpus "gfx90a;gfx942"\n%else\n%global gpus gfx90a;gfx908\n%endif';

@@ -22,6 +22,22 @@ it("fixes every format, and then finds nothing", async () => {
   for (const [name, text] of Object.entries(filesWith("gfx90a"))) expect(read(root, name)).toBe(text);
 });
 
+it("changes a list's separators only where nothing else reads the list", async () => {
+  const spec = (more) =>
+    `%global gpus gfx906 gfx90a\nName: a\n%build\ncmake -DCMAKE_HIP_ARCHITECTURES="%{gpus}"\n${more}\n`;
+  const shared = spec("for gpu in %{gpus}; do mkdir $gpu; done");
+  const root = temporaryFolder({ "alone.spec": spec(""), "shared.spec": shared });
+  await lint(root, "--fix");
+  expect([read(root, "alone.spec"), read(root, "shared.spec")]).toEqual([spec("").replace("6 g", "6;g"), shared]);
+});
+
+it("leaves alone what is only information", async () => {
+  const text = "if(COMMAND old)\n  add_compile_definitions(__HIP_PLATFORM_HCC__)\nendif()\n";
+  const root = temporaryFolder({ "CMakeLists.txt": text });
+  expect((await lint(root, "--fix", "--rocm", "6.4.3")).stdout).toContain("information: __HIP_PLATFORM_HCC__");
+  expect(read(root, "CMakeLists.txt")).toBe(text);
+});
+
 it("reports what is not certain, and does not touch that file", async () => {
   const root = temporaryFolder({ "CMakeLists.txt": targets("gfx924") });
   const before = statSync(join(root, "CMakeLists.txt"));

@@ -19,6 +19,9 @@ describe("missing-rocm-dependency", () => {
   finds("one on another header", needing("/usr/include/zlib.h", "demo", "«-lrocblas»"), "warning");
   allows("the library that the spec builds", needing("gcc", "rocblas"));
 
+  allows("a library that is tried", spec("", "if hipcc a.hip -lrocblas; then blas=ON; fi"));
+  allows("one that is looked for", spec("", "if [ -e %{_libdir}/librocblas.so ]; then export LIBS=-lrocblas; fi"));
+
   const guix = (code) => recipe(`(inputs (list rocm-hip-runtime)) ${phase(code)}`);
   allows("an input with a fallback", guix('(setenv "RAND" (or (assoc-ref inputs "rocrand") ""))'));
   finds("an input without one", guix('(setenv "RAND" (assoc-ref inputs "«rocrand»"))'), "warning");
@@ -46,10 +49,14 @@ casesOf("find-hip-module").allows(
 );
 
 describe("cmake-minimum-too-low", () => {
-  const { finds } = casesOf("cmake-minimum-too-low");
+  const { finds, allows } = casesOf("cmake-minimum-too-low");
   const byDefault = (value) => ({
     "CMakeLists.txt": `cmake_minimum_required(VERSION «3.18»)\nproject(a CXX)\ncheck_language(HIP)
 option(USE_HIP "" ${value})\nif(USE_HIP)\nenable_language(HIP)\nendif()`,
+  });
+  allows("an abort on the parts of the version", {
+    "CMakeLists.txt": `cmake_minimum_required(VERSION 3.18)\nproject(a CXX)
+if(\${CMAKE_MAJOR_VERSION}.\${CMAKE_MINOR_VERSION} VERSION_LESS 3.21)\nmessage(FATAL_ERROR old)\nendif()\nenable_language(HIP)`,
   });
   finds("an option that is on", byDefault("ON"), "warning");
   finds("one whose default is detected only doubtful", byDefault("${CMAKE_HIP_COMPILER}"), "information");
@@ -68,12 +75,37 @@ endif()`),
 );
 
 describe("unsupported-gfx-arch", () => {
-  const { finds } = casesOf("unsupported-gfx-arch");
+  const { finds, allows } = casesOf("unsupported-gfx-arch");
   const [compile, rocm] = ["hipcc --offload-arch=«gfx1201» -c a.hip", { rocm: "5.7.1" }];
-  for (const probe of [`if ${compile}; then new=1; fi`, `${compile} && new=1`, `${compile} || true`]) {
+  for (const probe of [
+    `if ${compile}; then new=1; fi`,
+    `${compile} && new=1`,
+    `${compile} || { echo no; }`,
+    `${compile}; if [ $? = 0 ]; then new=1; fi`,
+  ]) {
     finds(`${probe} only doubtful`, spec("", probe), "information", rocm);
   }
-  finds("a compilation that must succeed", spec("", `${compile} || exit 1`), "error", rocm);
+  for (const build of [`${compile} || exit 1`, `if ! ${compile}; then echo failed; exit 1; fi`]) {
+    finds(build, spec("", build), "error", rocm);
+  }
+
+  const skipping = (condition, target) => ({
+    "recipe.yaml": `package:\n  name: a\nbuild:\n  skip:\n    - ${condition}\n  script: cmake -DGPU_TARGETS=${target} .
+requirements:\n  host:\n    - hip-devel \${{ rocm_version }}.*\n`,
+    "variants.yaml": 'rocm_version:\n  - "5.7"\n  - "6.4"\n',
+  });
+  allows("a variant that match() skips", skipping('match(rocm_version, "<6.4")', "gfx1201"));
+  allows("one that a comparison skips", skipping('rocm_version < "6.4"', "gfx1201"));
+  finds("one that is not skipped", skipping('match(rocm_version, ">=6,<7")', "«gfx1201»"), "error");
+  allows(
+    "a variant that conflicts with this ROCm",
+    spack(`variant("mi", default=True)
+depends_on("hip")
+conflicts("+mi", when="^hip@:6.3")
+def cmake_args(self):
+    return ["-DGPU_TARGETS=gfx950"] if "+mi" in self.spec else []`),
+    rocm,
+  );
 });
 
 describe("opt-rocm-in-package", () => {
@@ -98,12 +130,20 @@ describe("rocm-major-mismatch", () => {
     `{"name": "r${version.length}", "cacheVariables": {"CMAKE_PREFIX_PATH": "/opt/rocm-${version}"}}`;
   const presets = (...versions) =>
     cmake("find_package(hip)", { "CMakePresets.json": `{"configurePresets": [${versions.map(preset)}]}` });
+  const plugin = (version) => `ExternalProject_Add(for${version[0]} CMAKE_ARGS -DROCM_PATH=/opt/rocm-${version})`;
+  allows("an external project for each ROCm", cmake(`${plugin("6.4.3")}\n${plugin("7.1.0")}`));
   finds("the only preset", presets("«7.1.0»"), "warning", { rocm: "6.4.3" });
   finds("one preset among others only doubtful", presets("6.4.3", "«7.1.0»"), "information", { rocm: "6.4.3" });
 });
 
 describe("unknown-gfx-arch", () => {
-  const { finds } = casesOf("unknown-gfx-arch");
+  const { finds, allows } = casesOf("unknown-gfx-arch");
+  allows("NVIDIA's 90a", cmake("set(CMAKE_HIP_PLATFORM nvidia)\nset(CMAKE_HIP_ARCHITECTURES 80 90a)"));
+  finds(
+    "the number behind a shared prefix",
+    cmake("set(A 90a «924»)\nlist(TRANSFORM A PREPEND gfx)\nset(CMAKE_HIP_ARCHITECTURES ${A})"),
+    "error",
+  );
   finds(
     "a target of one flavour of a spec",
     spec("%global flavor @BUILD_FLAVOR@%{nil}", '%if "%{flavor}" == "rocm"\n%cmake -DGPU_TARGETS=«gfx924»\n%endif'),
@@ -129,3 +169,21 @@ casesOf("hipcc-as-hip-compiler").finds(
   ),
   "warning",
 );
+
+casesOf("hipcc-as-hip-compiler").allows("HIPCXX for make beside CMake", spec("", "cmake .\nmake HIPCXX=hipcc"));
+
+casesOf("hipcc-as-hip-compiler").finds(
+  "HIPCXX before the eclass runs CMake",
+  {
+    "a-1.ebuild":
+      'inherit cmake\nDEPEND="dev-util/hip"\nsrc_configure() {\nexport HIPCXX=«hipcc»\ncmake_src_configure\n}',
+  },
+  "warning",
+);
+
+casesOf("gpu-targets-detected").allows("a developer's shell", {
+  "shell.nix": `{ mkShell, rocmPackages }: mkShell {
+  buildInputs = [ rocmPackages.clr ];
+  shellHook = "export GPU_TARGETS=$(rocm_agent_enumerator)";
+}`,
+});

@@ -5,6 +5,17 @@ import { casesOf, cmake, spack, spec } from "./support";
 const presets = (...configurePresets) => JSON.stringify({ version: 4, configurePresets });
 const device = "find_package(hip REQUIRED)\nadd_executable(a a.cpp)\ntarget_link_libraries(a PRIVATE hip::device)";
 
+/** A project whose `text` needs an option, with a preset that turns that off. */
+const withoutHip = (text, preset, more) =>
+  cmake(`option(WITH_HIP "" ON)\nif(WITH_HIP)\n${text}\nendif()`, {
+    "CMakePresets.json": presets({
+      name: "cpu",
+      ...preset,
+      cacheVariables: { WITH_HIP: "OFF", ...preset.cacheVariables },
+    }),
+    ...more,
+  });
+
 describe("cxx-standard-too-old", () => {
   const { finds, allows } = casesOf("cxx-standard-too-old");
   const rocm = { rocm: "7.1.0" };
@@ -17,6 +28,19 @@ describe("cxx-standard-too-old", () => {
   allows("one after the subdirectory", cmake(`add_subdirectory(gpu)\n${old}`, { "gpu/CMakeLists.txt": user }), rocm);
   allows("that of another build", cmake(`${user}\nExternalProject_Add(x CMAKE_ARGS -DCMAKE_CXX_STANDARD=14)`), rocm);
   allows("that of a command", cmake(`${user}\nadd_custom_target(x COMMAND g++ -std=c++11 x.cpp)`), rocm);
+
+  finds(
+    "a standard that a later one does not undo",
+    cmake(`set(CMAKE_CXX_STANDARD «14»)\n${user}\nset(CMAKE_CXX_STANDARD 17)`),
+    "warning",
+    rocm,
+  );
+  allows("that of a preset without HIP", withoutHip(user, { cacheVariables: { CMAKE_CXX_STANDARD: "14" } }), rocm);
+  allows(
+    "that of a second build",
+    spec("BuildRequires: rocprim-devel", "cmake -B gpu -DCMAKE_CXX_STANDARD=17\ncmake -B cpu -DCMAKE_CXX_STANDARD=14"),
+    rocm,
+  );
 
   const compiling = (flags) => spec("BuildRequires: rocprim-devel", `hipcc ${flags} a.hip`);
   allows("a flag that a later one overrides", compiling("-std=c++14 -std=c++17"), rocm);
@@ -33,6 +57,9 @@ def cmake_args(self):
     );
   allows("what a conflict excludes", recipe('conflicts("cxxstd=14", when="+rocm")'), rocm);
   allows("what a requirement excludes", recipe('requires("cxxstd=17", when="+rocm")'), rocm);
+  allows("what a conflict excludes for this ROCm", recipe('conflicts("cxxstd=14", when="^hip@7:")'), rocm);
+  const conditional = recipe("")["demo/package.py"].replace('("14"', '(conditional("14", when="~rocm")');
+  allows("a value for builds without ROCm", { "demo/package.py": conditional }, rocm);
   const unrelated = recipe('conflicts("cxxstd=14", when="+cuda")')["demo/package.py"].replace('("14"', '("«14»"');
   finds("what a conflict leaves open", { "demo/package.py": unrelated }, "warning", rocm);
 });
@@ -58,12 +85,53 @@ describe("host-flag-on-device", () => {
   const setting = (mode) => `set_property(TARGET a ${mode} PROPERTY COMPILE_OPTIONS -O2)`;
   allows("options that are replaced", hip(`${options("-fcf-protection")}\n${setting("")}`));
   finds("options that are added to", hip(`${options("«-fcf-protection»")}\n${setting("APPEND")}`), "warning");
+  const editing = (flag, removed) =>
+    hip(`${options(flag)}\nget_target_property(all a COMPILE_OPTIONS)\nlist(REMOVE_ITEM all ${removed})
+set_target_properties(a PROPERTIES COMPILE_OPTIONS "\${all}")`);
+  allows("an option that is filtered out", editing("-fcf-protection", "-fcf-protection"));
+  finds("an option that outlasts a filter", editing("«-fcf-protection»", "-Werror"), "warning");
+  const below = (flag, text) =>
+    cmake(`enable_language(HIP)\nadd_compile_options(${flag})\nadd_subdirectory(gpu)`, {
+      "gpu/CMakeLists.txt": `${text}\nadd_executable(a a.hip)`,
+    });
+  const filtering = (removed) =>
+    `get_directory_property(all COMPILE_OPTIONS)\nlist(REMOVE_ITEM all ${removed})\nset_property(DIRECTORY PROPERTY COMPILE_OPTIONS \${all})`;
+  allows(
+    "an option that a directory clears",
+    below("-fcf-protection", 'set_directory_properties(PROPERTIES COMPILE_OPTIONS "")'),
+  );
+  allows("an option that a directory filters out", below("-fcf-protection", filtering("-fcf-protection")));
+  finds("an option that outlasts its filter", below("«-fcf-protection»", filtering("-Werror")), "warning");
+  allows(
+    "flags that are restored after a subdirectory",
+    cmake(
+      `set(saved "\${CMAKE_CXX_FLAGS}")\nstring(APPEND CMAKE_CXX_FLAGS " -fcf-protection")\nadd_subdirectory(host)
+set(CMAKE_CXX_FLAGS "-O2")\n${device}`,
+      { "host/CMakeLists.txt": "add_library(h h.cpp)" },
+    ),
+  );
+  allows(
+    "the flags of one external project beside the hipcc of another",
+    cmake(`ExternalProject_Add(gpu CMAKE_ARGS -DCMAKE_CXX_COMPILER=hipcc)
+ExternalProject_Add(cpu CMAKE_ARGS -DCMAKE_CXX_FLAGS=-fcf-protection)`),
+  );
+  finds(
+    "those of the same",
+    cmake("ExternalProject_Add(gpu CMAKE_ARGS -DCMAKE_CXX_COMPILER=hipcc -DCMAKE_CXX_FLAGS=«-fcf-protection»)"),
+    "warning",
+  );
   const undone = (target) => `target_compile_options(${target} PRIVATE -fcf-protection=none)`;
   allows("a flag that is undone", hip(`${options("-fcf-protection")}\n${undone("a")}`));
+  allows("a variable's flag that a target undoes", hip(`${undone("a")}\nset(CMAKE_HIP_FLAGS -fcf-protection)`));
   finds("a flag that is undone elsewhere", hip(`${options("«-fcf-protection»")}\n${undone("b")}`), "warning");
 
   const first = "-Xarch_host -fstack-protector";
   finds("a flag whose -Xarch_host CMake drops", hip(options(`${first} -Xarch_host «-fcf-protection»`)), "warning");
+  finds(
+    "the same in a second command",
+    hip(`${options(first)}\n${options("-Xarch_host «-fcf-protection»")}`),
+    "warning",
+  );
   allows("pairs in one item each", hip(options(`"SHELL:${first}" "SHELL:-Xarch_host -fcf-protection"`)));
   allows("pairs in a string", hip(`set(CMAKE_HIP_FLAGS "${first} -Xarch_host -fcf-protection")`));
 });
@@ -85,6 +153,12 @@ describe("gpu-rdc-not-linked", () => {
     "a target that opts out",
     hip("add_compile_options(-fgpu-rdc)\nadd_executable(a a.hip)\ntarget_compile_options(a PRIVATE -fno-gpu-rdc)"),
   );
+  allows(
+    "a directory that opts out",
+    cmake("enable_language(HIP)\nadd_compile_options(-fgpu-rdc)\nadd_subdirectory(a)", {
+      "a/CMakeLists.txt": "add_compile_options(-fno-gpu-rdc)\nadd_executable(a a.hip)",
+    }),
+  );
   const consumer = (source, mark) =>
     hip(`add_library(k SHARED k.hip)
 ${mark("target_compile_options(k PUBLIC $<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>)")}
@@ -105,6 +179,11 @@ describe("device-code-with-gcc", () => {
     "a branch for Clang",
     cmake(`set(CMAKE_CXX_COMPILER g++)\nif(CMAKE_CXX_COMPILER_ID MATCHES Clang)\n${device}\nendif()`),
   );
+  allows("a preset's environment without HIP", withoutHip(device, { environment: { CXX: "g++" } }));
+  allows(
+    "its toolchain",
+    withoutHip(device, { toolchainFile: "gcc.cmake" }, { "gcc.cmake": "set(CMAKE_CXX_COMPILER g++)" }),
+  );
   const heir = (cacheVariables) =>
     cmake(device.replace(/target_link.*/, "«$&»"), {
       "CMakePresets.json": presets(
@@ -121,6 +200,11 @@ describe("gpu-targets-set-too-late", () => {
   const after = (text) =>
     cmake(`set(GPU_TARGETS gfx90a)\n${device}\n${text}\nadd_test(NAME t COMMAND a \${GPU_TARGETS})`);
   finds("a target that is added", after("list(APPEND «GPU_TARGETS» gfx908)"), "warning");
+  finds(
+    "a new list that is only printed",
+    cmake(`set(GPU_TARGETS gfx90a)\n${device}\nset(«GPU_TARGETS» gfx908)\nmessage(\${GPU_TARGETS})`),
+    "warning",
+  );
   finds("a new list for another use only doubtful", after("set(«GPU_TARGETS» gfx908)"), "information");
   finds(
     "a value that only a C++ target follows",
@@ -138,6 +222,12 @@ target_compile_definitions(a PRIVATE «__HIP_PLATFORM_HCC__»)
 target_link_libraries(a ${library})`);
   finds("the old name beside hip::host as a hint", linking("hip::host"), "hint", { rocm: "6.4.3" });
   finds("it beside a foreign target only doubtful", linking("Tiles::tiles"), "information", { rocm: "6.4.3" });
+  finds(
+    "it for HIP sources as a hint",
+    cmake("enable_language(HIP)\nadd_compile_definitions(«__HIP_PLATFORM_HCC__»)\nadd_library(a a.hip)"),
+    "hint",
+    { rocm: "6.4.3" },
+  );
   finds("it alone", linking("amdhip64 Threads::Threads"), "warning", { rocm: "6.4.3" });
 });
 
@@ -151,6 +241,13 @@ describe("gpu-list-split", () => {
 describe("gpu-list-separator", () => {
   const { finds, allows } = casesOf("gpu-list-separator");
   allows("blanks for a Makefile", spec("", 'make GPU_TARGETS="gfx906 gfx90a"'));
+  allows("blanks in the environment", spec("", 'AMDGPU_TARGETS="gfx906 gfx90a" make'));
+  finds("blanks after -D by itself", spec("", 'cmake -D GPU_TARGETS="«gfx906 gfx90a»"'), "warning");
+  const joining = 'list(JOIN GPU_TARGETS " " GPU_TARGETS)';
+  const listed = (text) => cmake(`set(GPU_TARGETS gfx90a gfx908)\n${text}`);
+  allows("a function's own copy", listed(`function(show)\n${joining}\nendfunction()\nshow()\n${device}`));
+  allows("a change after HIP has read it", listed(`${device}\n${joining}`));
+  finds("a change before that", listed(`«${joining}»\n${device}`), "warning");
   finds("blanks for CMake", spec("", 'cmake -DGPU_TARGETS="«gfx906 gfx90a»"'), "warning");
   finds(
     "a right list where it is used wrongly",

@@ -2,7 +2,7 @@ import { findVariable } from "../catalog/variables";
 import { and } from "../values/guard";
 import { join, type List } from "../values/lists";
 import { exactSpanOf, HOLE, outline, slice, spanOf } from "../values/strings";
-import { alternatives, empty, literal } from "../values/text";
+import { alternatives, concat, empty, literal } from "../values/text";
 import { recordEditedText, recordWrittenText } from "./editedText";
 import { formsByName, recordFlags, recordTargetFlag } from "./flags";
 import { isRealTarget, recordGpus, recordPossibleGpus, resemblesTarget } from "./gpuLists";
@@ -19,6 +19,9 @@ export type Word = List[number] & { splitBy?: Splitter };
 const compiler = /^(hipcc|amd(clang|flang)(\+\+)?|(clang(\+\+)?|flang|g(cc|\+\+|fortran))(-\d+)?|cc|c\+\+)$/;
 const buildTool =
   /^(cmake\d?|ccmake|[eg]?make|(arch-)?meson|ninja|scons|e?conf(igure)?|[\w-]+\.(sh|py)|python[\d.]*|pip3?)$/;
+
+/** The subject of the guard of a compilation that may fail, since it only asks what can be built. */
+export const PROBE = "a probe of the compiler counts";
 
 export function isCompilerName(program: string): boolean {
   return compiler.test(program);
@@ -49,7 +52,7 @@ export function recordArguments(
       recordPossibleGpus(recorder, option, value, within(place, guard), splitBy);
     }
     if (!splitBy && recorder.unit.ecosystem !== "cmake") recordSpilledTargets(recorder, words, index, place);
-    for (const form of formsByName(value)) {
+    for (const form of formsByName(option === "-D" ? concat(literal(option), value) : value)) {
       const here = within(place, and(guard, form.guard));
       if (!recordTargetFlag(recorder, form.value, here, splitBy))
         recordArgument(recorder, { value: form.value, splitBy }, here, earlier);
@@ -97,14 +100,14 @@ function recordArgument(
   if (prefix.startsWith("-D") && known?.targets && !known.where.includes("cmake")) {
     recordPossibleGpus(recorder, name, value, here, splitBy);
   } else if (prefix === "" || prefix.startsWith("-D")) {
-    const hasOwnForm = prefix === "" && !name.startsWith("CMAKE_") && !known?.where.includes("environment");
+    const isBare = prefix === "";
     const assignment = {
       name,
       nameSpan: exactSpanOf(nameText),
       value,
       scope: "argument",
       splitBy,
-      hasOwnForm,
+      isBare,
     } as const;
     const artifact = ownerOfArguments(recorder);
     earlier.assign(recorder, name, here, () => recordSetting(recorder, { artifact, ...assignment }, here));

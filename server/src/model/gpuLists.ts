@@ -117,9 +117,9 @@ export function recordVariable(recorder: Recorder, name: string, value: Text, pl
   if (mentionsTargets(value)) recorder.unit.carriers.push({ name, ...recorder.fact(place), value });
 }
 
-/** Runs a phase of a recipe, which may be that of its tests. */
+/** Runs a phase of a recipe, which may be that of its tests or of a developer's shell. */
 export function recordPhase({ unit }: Recorder, name: string, run: () => void): void {
   const known = unit.gpuLists.length;
   run();
-  if (/check|test/i.test(name)) for (const list of unit.gpuLists.slice(known)) list.isForTests = true;
+  if (/check|test|shellHook/i.test(name)) for (const list of unit.gpuLists.slice(known)) list.isForTests = true;
 }

@@ -1,7 +1,7 @@
 import { isCompilerVariable } from "../catalog/variables";
 import { opaque } from "../values/conditions";
 import { and, not, someTest, type Guard } from "../values/guard";
-import type { Fact, GpuList, Unit } from "./model";
+import type { Fact, Flag, GpuList, Unit } from "./model";
 import type { Place, Recorder } from "./recorder";
 
 /** The facts that hold only while a variable has a certain value. */
@@ -136,6 +136,12 @@ export class HeldFacts<Scope extends Holder = Holder> {
     for (const held of this.all.slice(this.scopeStarts.pop())) {
       held.hasEnded ||= !held.outlivesScope && !!held.scope?.isWithin(scope);
     }
+  }
+
+  flagsOf(variable: string): Flag[] {
+    return (
+      this.byVariable.get(variable)?.flatMap((held) => held.others.filter((fact): fact is Flag => "word" in fact)) ?? []
+    );
   }
 
   unusedLists(variable: string): GpuList[] {

@@ -161,7 +161,14 @@ export type GpuRole = "built" | "filtered" | "listed" | "compared";
 
 /** What splits a list on the way to its consumer. */
 export type Splitter =
-  "shell" | "argument-list" | "external-project" | "custom-command" | "flag-string" | "one-value" | "blanks";
+  | "shell"
+  | "argument-list"
+  | "external-project"
+  | "custom-command"
+  | "shell-command"
+  | "flag-string"
+  | "one-value"
+  | "blanks";
 
 export interface GpuList extends Fact {
   role: GpuRole;
@@ -174,7 +181,7 @@ export interface GpuList extends Fact {
   /** Flags with the same name here reach one run of the compiler. */
   compilation?: string;
   splitBy?: Splitter;
-  /** Set where it is given for the tests of a package, which run on the machine that builds it. */
+  /** Set where it is given for a package's tests or a developer's shell, which use this very machine. */
   isForTests?: boolean;
   value: Text;
   entries: GpuEntry[];
@@ -221,6 +228,8 @@ export interface Flag extends Fact, FlagUse {
   text: Plain;
   /** The argument before it, such as -Xarch_host. */
   previous?: string;
+  /** The order at which its variable lost it again, so that it stays only with the subdirectories added until then. */
+  replacedAt?: number;
 }
 
 /** A path inside a ROCm install. `span` is where it is used. */
@@ -268,6 +277,8 @@ export interface Link extends Fact {
 }
 
 export interface Carrier extends Fact {
+  /** Set where the value is only printed. */
+  isShown?: boolean;
   name: string;
   value: Text;
 }

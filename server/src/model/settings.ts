@@ -24,8 +24,8 @@ export interface Assignment {
   splitBy?: Splitter;
   /** "filtered" where the reader knows that targets are checked against the compiler before use. */
   role?: GpuRole;
-  /** Set where the variable goes to a Makefile or a script, which may split a list as it likes. */
-  hasOwnForm?: boolean;
+  /** Set for an argument without -D, such as make takes. */
+  isBare?: boolean;
 }
 
 const languages: Record<string, FlagUse["language"]> = { C: "C", CXX: "CXX", HIP: "HIP", HIPCC: "HIP" };
@@ -79,7 +79,11 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
   const pathUse = pathUseOf(assignment);
   if (targets) {
     const direct = targets.style === "language";
-    const separators = assignment.hasOwnForm ? undefined : targets.separators;
+    // ROCm reads some only as CMake variables. A Makefile or a script that takes the same name may split it as it likes.
+    const goesPastCMake = assignment.isBare || scope === "environment";
+    const hasOwnForm =
+      goesPastCMake && !name.startsWith("CMAKE_") && !findVariable(name)?.where.includes("environment");
+    const separators = hasOwnForm ? undefined : targets.separators;
     recordGpus(recorder, value, { role, consumer: name, separators, direct, splitBy }, place);
   } else if (flagUse) {
     // FindHIP's flag variables are CMake lists; the others reach a shell as they are.

@@ -23,7 +23,7 @@ The language came with CMake 3.21, and for NVIDIA's GPUs with 3.28. Where HIP is
     if (!cmakeMinimum || !needed || compareVersions(cmakeMinimum.version, needed) >= 0) return;
     const enablings = uses.filter(({ how }) => how === "language");
     const unguarded = enablings.filter(
-      ({ guard }) => !someTest(guard, ({ subject }) => /cmake(_version)?\b/i.test(subject)),
+      ({ guard }) => !someTest(guard, ({ subject }) => /cmake((_major|_minor)?_version)?\b/i.test(subject)),
     );
     const use = unguarded.find(({ guard }) => reachOf(guard, false) === "certain") ?? unguarded[0];
     if (!use) return;

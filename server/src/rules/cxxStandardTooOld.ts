@@ -21,6 +21,7 @@ interface Standard extends Fact {
   artifact?: string;
   /** Set for a variable, which counts for the targets that are defined while it has this value. */
   isDefault?: boolean;
+  isArgument?: boolean;
 }
 
 export const cxxStandardTooOld: Rule = {
@@ -50,9 +51,13 @@ From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
 };
 
 /** Whether there are targets that link a library, and none of them was defined under this standard. */
-function missesUsers({ isDefault, text }: Standard, unit: Unit): boolean {
-  const users = isDefault ? usersOfLibraries(unit) : [];
-  return users.length > 0 && !users.some(({ standards }) => somePiece(standards, (piece) => text.includes(piece)));
+function missesUsers(standard: Standard, unit: Unit): boolean {
+  const users = standard.isDefault ? usersOfLibraries(unit) : [];
+  return users.length > 0 && !users.some((user) => isDefinedUnder(user, standard));
+}
+
+function isDefinedUnder({ standards }: Artifact, { text }: Standard): boolean {
+  return somePiece(standards, (piece) => text.includes(piece));
 }
 
 function usersOfLibraries(unit: Unit): Artifact[] {
@@ -61,7 +66,17 @@ function usersOfLibraries(unit: Unit): Artifact[] {
 
 /** A target's own standard makes up for the project's only if that holds for every target that links a library. */
 function isSuperseded(old: Standard, standards: Standard[], unit: Unit): boolean {
-  const newer = standards.filter((other) => supersedes(other, old));
+  const holder = usersOfLibraries(unit).find((user) => old.isDefault && isDefinedUnder(user, old));
+  const comesTooLate = (other: Standard) => !!holder && other.isDefault && other.order > holder.order;
+  // A recipe may run several builds, and we cannot tell which of them uses the library.
+  const isOtherRun = (other: Standard) =>
+    unit.ecosystem !== "cmake" &&
+    old.isArgument &&
+    other.isArgument &&
+    other.span !== old.span &&
+    !other.isOld &&
+    compatible(other.guard, old.guard) !== false;
+  const newer = standards.filter((other) => (supersedes(other, old) && !comesTooLate(other)) || isOtherRun(other));
   if (newer.length === 0 || old.artifact || newer.some((each) => !each.artifact || hasUnknownOwner(unit, each)))
     return newer.length > 0;
   const hasNewer = (user: Artifact) => {
@@ -86,7 +101,14 @@ function standardsOf({ settings, flags }: Unit): Standard[] {
     if (!language) continue;
     const isDefault = setting.name.startsWith("CMAKE_") && ["variable", "cache"].includes(setting.scope);
     for (const { guard, value } of alternatives(setting.value)) {
-      found.push({ ...setting, guard: and(setting.guard, guard), language, text: value, isDefault });
+      found.push({
+        ...setting,
+        guard: and(setting.guard, guard),
+        language,
+        text: value,
+        isDefault,
+        isArgument: setting.scope === "argument",
+      });
     }
   }
   for (const flag of flags) {

@@ -13,6 +13,8 @@ const explanations: Record<Splitter, string> = {
   "external-project":
     "ExternalProject splits its arguments at semicolons, even quoted ones. Use LIST_SEPARATOR, or CMAKE_CACHE_ARGS.",
   "custom-command": "Without VERBATIM the shell ends the command at the first semicolon. Add VERBATIM.",
+  "shell-command":
+    "Without VERBATIM the shell gets it unprotected. Quote it, add VERBATIM, and adapt the arguments that count on the shell.",
   "flag-string":
     "It is one string for the shell, which ends the command at the first semicolon. Join the flags with spaces.",
   "one-value": "The keyword is declared to take one value. Make it a multi-value keyword.",

@@ -87,7 +87,7 @@ function isReused(setting: Setting, { carriers, settings }: Unit): boolean {
     somePiece(earlier.value, (piece) => somePiece(value, (own) => own === piece));
   return (
     !settings.some(keeps) &&
-    carriers.some((each) => each.name === name && each.order > order && !contains(span, each.span))
+    carriers.some((each) => each.name === name && each.order > order && !each.isShown && !contains(span, each.span))
   );
 }
 

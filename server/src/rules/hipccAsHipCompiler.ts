@@ -15,10 +15,16 @@ The HIP language needs Clang itself. hipcc is fine as the C++ compiler of a proj
   *check(unit) {
     const enablesHip = unit.uses.some(({ how }) => how === "language");
     const runsCMake =
-      unit.programs.some(({ name }) => name === "cmake") || unit.settings.some(({ name }) => name.startsWith("CMAKE_"));
+      unit.programs.some(({ name }) => name === "cmake") ||
+      // There a dependency on CMake also chooses it as the build system.
+      (unit.ecosystem === "nix" && unit.dependencies.some(({ name }) => name === "cmake")) ||
+      unit.settings.some(({ name }) => name.startsWith("CMAKE_"));
     for (const { name, text, setting, guard } of compilersOf(unit, "CMAKE_HIP_COMPILER", "HIPCXX")) {
       // Makefiles have a HIPCXX of their own.
-      if (name !== "hipcc" || (setting.name === "HIPCXX" && !enablesHip && !runsCMake)) continue;
+      const isForMake =
+        setting.scope === "argument" &&
+        /^[eg]?make$/.test(unit.programs.findLast(({ order }) => order < setting.order)?.name ?? "");
+      if (name !== "hipcc" || (setting.name === "HIPCXX" && (isForMake || (!enablesHip && !runsCMake)))) continue;
       const isHarmless =
         unit.ecosystem === "cmake" && setting.scope !== "argument" && !enablesHip && unit.unread.length === 0;
       yield {

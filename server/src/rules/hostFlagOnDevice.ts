@@ -44,7 +44,9 @@ pair is one item, as in \`"SHELL:-Xarch_host -fcf-protection"\`.`,
       const reached = reachOfDevice(flag, unit);
       if (reached === "never") continue;
       const undoes = (other: Flag) => other.word === kind.undoneBy && mayMeet(other, flag);
-      if (unit.flags.some((other) => other.order > flag.order && undoes(other))) continue;
+      // A target's options follow the flags in variables, wherever they are written.
+      const follows = (other: Flag) => other.order > flag.order || (other.isListed && !flag.isListed);
+      if (unit.flags.some((other) => follows(other) && undoes(other))) continue;
       const [span, text] = [exactSpanOf(flag.text), `${flag.isListed ? "SHELL:" : ""}-Xarch_host ${flag.word}`];
       const advice = flag.isListed ? `Write "${text}".` : "Put -Xarch_host before it.";
       yield {

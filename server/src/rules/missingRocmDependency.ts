@@ -1,5 +1,8 @@
 import { findComponent } from "../catalog/components";
+import { PROBE } from "../model/commandLine";
 import type { Unit, Use } from "../model/model";
+import { someTest } from "../values/guard";
+import type { Test } from "../values/tests";
 import type { Problem, Rule } from "./rule";
 import { howToDeclare } from "./support/advice";
 import { changeNamed, verdictOn } from "./support/changes";
@@ -38,6 +41,8 @@ From ROCm 7.0 a program that calls hipRTC must link \`hiprtc::hiprtc\`, since HI
       const component = findComponent(use.component ?? "");
       if (!component || component.id === "hsa-runtime64" || !needsPackage(unit, use) || definesItself(unit, use))
         continue;
+      const isTestedFor = ({ subject }: Test) => subject === PROBE || subject.includes(`/lib${component.library}.`);
+      if (someTest(use.guard, isTestedFor)) continue;
       const provision = provisionFor(unit, use);
       if (!isLacking(provision)) continue;
       if (use.name === "hipcc" && provisionOf(unit, "hipcc", use.guard).by !== "nothing") continue;

@@ -1,11 +1,13 @@
 import { changes } from "../catalog/changes";
 import type { Flag, Unit } from "../model/model";
-import { compatible } from "../values/guard";
+import { compatible, implies } from "../values/guard";
 import { slice } from "../values/strings";
 import type { Rule, Severity } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { replacementFor, verdictOn } from "./support/changes";
-import { isCompiledWith, linkedBy, type Linked } from "./support/links";
+import { cxxCompilersOf } from "./support/compilers";
+import { isCompiledWith, linkedBy, mayCompile, type Linked } from "./support/links";
+import { artifactsNamed } from "./support/lookups";
 
 const macroChanges = changes.filter(({ kind }) => kind === "macro");
 
@@ -14,7 +16,7 @@ export const removedRocmMacro: Rule = {
   description: `A macro is defined that the headers of the applicable ROCm no longer read.
 
 With only \`__HIP_PLATFORM_HCC__\`, a host compiler stops in HIP's headers from ROCm 6.0. Defining the old and the new name
-together is fine, and beside \`hip::host\`, which defines the new one, the old one is only a hint.`,
+together is fine, and where \`hip::host\` or a compilation as HIP defines the new one, the old one is only a hint.`,
   example: {
     file: "CMakeLists.txt",
     rocm: "6.0.2",
@@ -47,12 +49,22 @@ together is fine, and beside \`hip::host\`, which defines the new one, the old o
   },
 };
 
+const isHip = ({ name }: { name?: string }) => name === "hip::host" || name === "hip::device";
+
 /** What is left of the mistake where every target that gets the flag has HIP's own definitions too, or may have. */
 function severityBesideHip(flag: Flag, unit: Unit): Severity | undefined {
   const takers = unit.artifacts.filter((each) => each.sources.length > 0 && isCompiledWith(unit, each, flag));
-  const isHip = ({ name }: { name: string }) => name === "hip::host" || name === "hip::device";
-  const without = takers.map((each) => linkedBy(unit, each, true)).filter(({ outside }) => !outside.some(isHip));
+  const handsOnHip = artifactsNamed(unit, flag.artifact ?? "").some(
+    ({ links }) => flag.scope === "interface" && links.some((link) => link.scope !== "private" && isHip(link)),
+  );
+  // As HIP, Clang defines the new name by itself.
+  const isAllHip =
+    flag.language === "HIP" ||
+    cxxCompilersOf(unit).some(({ name, guard }) => name === "hipcc" && implies(flag.guard, guard));
+  if (handsOnHip || isAllHip) return "hint";
   if (takers.length === 0) return undefined;
+  const hosts = takers.filter((each) => mayCompile(each, "C", "CXX"));
+  const without = hosts.map((each) => linkedBy(unit, each, true)).filter(({ outside }) => !outside.some(isHip));
   if (without.length === 0) return "hint";
   const mayBringHip = ({ outside }: Linked) => outside.some(({ name, unrelated }) => name.includes("::") && !unrelated);
   return without.every(mayBringHip) ? "information" : undefined;

@@ -8,6 +8,7 @@ import { compatible } from "../values/guard";
 import { asString, slice } from "../values/strings";
 import type { Rule, RuleContext } from "./rule";
 import { entryAt, oneOf, replacing } from "./support/advice";
+import { mayBeNvidia } from "./support/compilers";
 import { styleOf } from "./support/gpuLists";
 import { reach } from "./support/scenarios";
 
@@ -61,7 +62,8 @@ function isMistake(name: string, entry: GpuEntry, list: GpuList, unit: Unit): bo
   if (!/^(?!__)[\w-]+$/.test(name) || keyword.test(name)) return false;
   const compilerReadsIt = list.role === "built" && (list.direct === true || goesToHipDevice(list, unit));
   if (isFamilyName(name)) return compilerReadsIt;
-  if (findGpu(`gfx${name}`)) return compilerReadsIt;
+  // NVIDIA has a 90a too.
+  if (findGpu(`gfx${name}`)) return compilerReadsIt && !mayBeNvidia(unit, entry.guard);
   if (cudaArchitecture.test(name)) return compilerReadsIt && isForAmd(entry, list, unit);
   // The enumerator prints gfx000 for the CPU, so lists name it in order to drop it.
   if (name === "gfx000") return list.role === "built";

@@ -5,7 +5,7 @@ import { insertion, lineEnd } from "../edits";
 
 /** The value of an argument on a command line: what follows its "=", up to a blank outside an expansion. */
 const value =
-  /^[^=\s]*=((?:[$%]?\{(?:[^{}\n]|\{[^{}\n]*\})*\}|[$%]\([^()\n]*\)|[^\s"'\\(){}&|<>])+)(?=\s|\\\n|\\n|["')}&|<>]|$)/d;
+  /^[^=\s]*=((?:[$%]?\{(?:[^{}\n]|\{[^{}\n]*\})*\}|[$%]\([^()\n]*\)|[^\s"'\\(){}&|<>])+)(?=\s|(?<!;)\\\n\s|\\n|["')}&|<>]|$)/d;
 
 /** Quotes the value of the argument that starts at `list`, as a shell needs it, also inside a string of a recipe. */
 export function* quoteForShell({ file, lexicon, unit }: Site, { span: list }: { span: Span }): Renderings {
@@ -20,7 +20,9 @@ export function* quoteForShell({ file, lexicon, unit }: Site, { span: list }: { 
   // Quotes around a macro that brings its own on some branch would cancel those.
   if (unit.carriers.some((each) => contains(span, each.span) && holdsQuote(each.value))) return;
   const string = lexicon.stretchAt(file, list.start);
-  const inDoubleQuotes = string && /^\w*"(?!"")/.test(file.text.slice(string.start, string.end));
+  // In a string with three quotes, a double quote does harm only at its end.
+  const opening = string && /^\w*("""|")/.exec(file.text.slice(string.start, string.end))?.[1];
+  const inDoubleQuotes = opening === '"' || (opening === '"""' && file.text[span.end] === '"');
   const quote = !inDoubleQuotes ? '"' : written.includes("$") ? '\\"' : "'";
   yield [insertion(file, span.start, quote), insertion(file, span.end, quote)];
 }

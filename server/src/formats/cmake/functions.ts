@@ -7,6 +7,7 @@ import { byWrittenArgument, take, type Arg, type Call } from "./call";
 import { addLinks } from "./commands/links";
 import { pathText, type Definition, type Evaluation, type Usage } from "./evaluation";
 import { expand } from "./expand";
+import { withdrawLocalTargets } from "./heldValues";
 import { listOf } from "./lists";
 import { withoutSources } from "./summary";
 import { isOpenEnded } from "./symbols";
@@ -82,6 +83,7 @@ function runBody(definition: Definition, bindings: Map<string, Text>, evaluation
       for (const [name, value] of bindings) evaluation.provide(name, value);
       evaluation.provide("CMAKE_CURRENT_FUNCTION_LIST_DIR", pathText(dirname(statement.span.file)));
       evaluation.run(statement.body);
+      withdrawLocalTargets(evaluation);
     });
     flow.resume("return");
   }

@@ -2,7 +2,7 @@ import { findVariable } from "../../catalog/variables";
 import { factsOfValue, isEmpty } from "../../model/heldFacts";
 import type { Place } from "../../model/recorder";
 import { recordSetting, type Assignment } from "../../model/settings";
-import { and, not, type Guard } from "../../values/guard";
+import { and, implies, not, type Guard } from "../../values/guard";
 import type { Evaluation } from "./evaluation";
 import type { Scope } from "./variables";
 
@@ -36,13 +36,23 @@ export function withdraw(key: string, guard: Guard, scope: Scope | undefined, ev
   if (evaluation.heldVariables.get(key)) evaluation.recorder.revise(({ held }) => held.replace(key, guard, scope));
 }
 
-/** The same for CMAKE_CXX_FLAGS and its like, which count as they are at the end of each directory. */
+/** A function ends. The targets that it has kept to itself, and that no package has read, are never built. */
+export function withdrawLocalTargets(evaluation: Evaluation): void {
+  const { scope } = evaluation.variables;
+  for (const name of ["GPU_TARGETS", "AMDGPU_TARGETS"]) {
+    if (scope.hasOwn(name)) withdraw(name, evaluation.flow.guard, scope, evaluation);
+  }
+}
+
+/** `withdraw` for CMAKE_CXX_FLAGS and its like, which count as they are at the end of each directory. */
 export function withdrawFlags(name: string, guard: Guard, scope: Scope, evaluation: Evaluation): void {
   const { recorder, variables, heldVariables } = evaluation;
   if (!heldVariables.get(name) || scope !== variables.directoryScope) return withdraw(name, guard, scope, evaluation);
+  const { order } = recorder;
   recorder.revise(({ held }) => {
     held.replace(name, guard, scope);
-    if (scope.parent) held.shadow(name, guard);
+    if (scope.parent) return held.shadow(name, guard);
+    for (const flag of held.flagsOf(name)) if (implies(flag.guard, guard)) flag.replacedAt ??= order;
   });
   evaluation.handedDown = evaluation.handedDown.flatMap((each) => {
     const left = each.variable === name ? and(each.guard, not(guard)) : each.guard;

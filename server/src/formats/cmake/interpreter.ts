@@ -42,7 +42,9 @@ export function execute(statement: Statement, evaluation: Evaluation): void {
   // A project that replaces a command reaches the original with an underscore.
   const builtIn = commands.get(name) ?? (name.startsWith("_") ? commands.get(name.slice(1)) : undefined);
   const isIdle = !defined && !builtIn && isHarmless(name, "variables");
+  const known = recorder.unit.carriers.length;
   const call = { name, args: expand(statement, evaluation, isIdle || name === "message"), span, statement };
+  if (name === "message") for (const carrier of recorder.unit.carriers.slice(known)) carrier.isShown = true;
   if (defined) {
     let isFollowed = true;
     evaluation.forEachOption(defined, (each) => (isFollowed = callDefinition(each, call, evaluation) && isFollowed));

@@ -7,7 +7,6 @@ import { equals, setting, standIn } from "../../values/conditions";
 import { allOf, and, anyOf, type Guard, not } from "../../values/guard";
 import { limits } from "../../values/limits";
 import type { Span } from "../../values/span";
-import { outline } from "../../values/strings";
 import { concatAll, literal, unknown, type Text } from "../../values/text";
 import { recordAssignment } from "./assign";
 import { constantOf } from "./comparisons";
@@ -125,6 +124,10 @@ function valueOf(node: Node, file: SourceFile, { variables, directory }: Evaluat
   return concatAll([...parts, written(file, done, end)]);
 }
 
+function namesInstall({ value }: Entry): boolean {
+  return /rocm(-|\/core-)\d/.test(String(value?.value));
+}
+
 /** What an entry decides of the project's own options. */
 function choiceMadeBy({ name, store, value }: Entry): Guard {
   const word = String(value?.value ?? "");
@@ -154,17 +157,19 @@ export function applyPresets(paths: string[], evaluation: Evaluation): void {
     const visible = names.filter((each) => !presets.get(each)?.hidden);
     // A preset for another compiler usually also turns off what that compiler cannot build.
     const choicesOf = (preset: string) =>
-      !/^CMAKE_CXX_(COMPILER|FLAGS)/.test(name) || allOf(entriesOf(preset, presets, evaluation).map(choiceMadeBy));
+      !/^(CMAKE_CXX_|CMAKE_TOOLCHAIN_FILE|CXX)/.test(name) ||
+      allOf(entriesOf(preset, presets, evaluation).map(choiceMadeBy));
     let guard: Guard = anyOf(
       (visible.length > 0 ? visible : names).map((each) => and(equals("preset", each), choicesOf(each))),
     );
     const isOverridden = visible.length === 0 && names.some((each) => inherited.has(each));
     if (isOverridden) guard = and(guard, standIn("a preset that we do not know inherits it"));
     // Where presets offer a choice of GPUs or of installs, nobody expects every one of them to suit their ROCm.
-    if (
-      (mentionsTargets(value) || /rocm(-|\/core-)\d/.test(outline(value))) &&
-      entries.some((other) => other !== entry && other.name === name)
-    ) {
+    const isOneOfSeveral = (isAlike: (other: Entry) => boolean) =>
+      isAlike(entry) &&
+      entries.some((other) => isAlike(other) && !users.get(other)?.some((each) => names.includes(each)));
+    const isChoiceOfKind = mentionsTargets(value) || name === "CMAKE_TOOLCHAIN_FILE";
+    if (isOneOfSeveral((other) => isChoiceOfKind && other.name === name) || isOneOfSeveral(namesInstall)) {
       guard = and(guard, setting("a preset for another machine is chosen", false));
     }
     recordAssignment(

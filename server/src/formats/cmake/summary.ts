@@ -7,7 +7,7 @@ import type { Arg } from "./call";
 import { bounded } from "./guards";
 
 const mostConditionalItems = 20;
-const flagForRules = /-f(gpu|cf-protection|(no-)?stack|openmp)|-std=|-Xarch/;
+const flagForRules = /-f((no-)?(gpu|stack)|cf-protection|openmp)|-std=|-Xarch/;
 const interesting = new WeakMap<Piece, boolean>();
 
 /** Whether some rule may care about a value. */

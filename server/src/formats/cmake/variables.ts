@@ -51,6 +51,10 @@ export class Scope {
     return this.own.get(name) ?? this.inherit(name);
   }
 
+  hasOwn(name: string): boolean {
+    return this.own.get(name) !== undefined;
+  }
+
   set(name: string, { value, defined }: Binding): void {
     for (const names of this.watchers) names.add(name);
     this.own.set(name, defined === false ? cleared : { value, defined, cleared: not(defined) });

@@ -29,7 +29,7 @@ export function recordRequirements(recorder: Recorder, owner: Node): void {
 }
 
 /** What follows a package's name, such as ">=6.3,<7" or "6.3.*|6.4.*", and perhaps a build string. */
-function requestOf(rest: Plain): VersionRequest | undefined {
+export function requestOf(rest: Plain): VersionRequest | undefined {
   const words = cut(rest, " ").filter((word) => word.length > 0);
   const isApart = (index: number) =>
     /[<>=,|]$/.test(outline(words[index - 1] ?? [])) || /^[,|]/.test(outline(words[index] ?? []));

@@ -1,14 +1,17 @@
 import { dirname, join } from "node:path";
+import { compareVersions, isVersion } from "../../catalog/version";
 import { isGiven } from "../../languages/shell/variables";
 import type { Recorder } from "../../model/recorder";
+import { satisfying } from "../../model/versions";
 import { equals } from "../../values/conditions";
-import { and } from "../../values/guard";
-import { outline } from "../../values/strings";
+import { and, type Guard } from "../../values/guard";
+import { asString, guardWhere, outline } from "../../values/strings";
 import { concat, either, literal, symbol, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { readTemplated } from "./documents";
 import { Template } from "./jinja/template";
 import { stringOf, text, textOf, truth, unknownValue, type Value } from "./jinja/values";
+import { requestOf } from "./requirements";
 import { itemsOf, nodesAt, type Node } from "./tree";
 
 export const variantFiles = ["conda_build_config.yaml", "variants.yaml"];
@@ -30,8 +33,19 @@ export function builtIn(name: string): Value {
   if (/^(target|host|build)_platform$/.test(name)) return text(literal(platform));
   if (/^(compiler|stdlib|cdt)$/.test(name)) return taking((what) => concat(textOf(what), literal(`-${name}`)));
   if (/^pin_(subpackage|compatible)$/.test(name)) return taking((what) => textOf(what));
+  if (name === "match") return { kind: "function", call: ([version, spec]) => truth(matches(version, spec)) };
   if (name.endsWith(".get")) return taking(fromEnvironment);
   return text(symbol({ is: "input", name, from: "environment" }));
+}
+
+/** rattler-build's test of a variant's version. */
+function matches(version = unknownValue, spec = unknownValue): Guard {
+  const request = requestOf(literal(stringOf(spec) ?? ""));
+  return guardWhere(textOf(version), (form) => {
+    const known = asString(form)?.replace(/\.\*$/, "");
+    if (!request || !known || !isVersion(known)) return "unknown";
+    return satisfying(request, (bound) => compareVersions(known, bound) >= 0);
+  });
 }
 
 function fromEnvironment(variable?: Value, fallback?: Value): Text {

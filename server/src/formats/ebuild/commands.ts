@@ -82,7 +82,11 @@ function stripFlags({ shell, place }: Call): void {
 }
 
 function configuringWith(array: string): Handler {
-  return ({ shell, words, place }) => recordArguments(shell.recorder, [...shell.getArray(array), ...words], place);
+  return ({ shell, words, place }) => {
+    const { recorder } = shell;
+    if (array === "mycmakeargs") recorder.unit.programs.push({ name: "cmake", ...recorder.fact(place) });
+    recordArguments(recorder, [...shell.getArray(array), ...words], place);
+  };
 }
 
 function useHipcc({ shell, place }: Call): void {

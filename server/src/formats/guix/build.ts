@@ -67,7 +67,6 @@ export class Builds {
         ),
     });
     scheme.provideMacros({
-      "false-if-exception": (form) => this.tolerating(form),
       "substitute*": (form) => this.substitute(form),
       "this-package-input": (form) => this.ownInput(form, ["inputs", "propagated-inputs"]),
       "this-package-native-input": (form) => this.ownInput(form, ["native-inputs"]),
@@ -137,15 +136,6 @@ export class Builds {
       );
     }
     return unknown(span);
-  }
-
-  /** What may fail here is no need of the build. */
-  private tolerating({ parts, scope, site }: Form): Value {
-    const { current } = this;
-    this.current = undefined;
-    this.scheme.evaluate(parts[0], scope);
-    this.current = current;
-    return unknown(site);
   }
 
   /** The build fails unless an input has the file. */

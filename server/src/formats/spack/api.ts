@@ -66,7 +66,11 @@ const functions: Record<string, ApiFunction> = {
   any_combination_of: combinationOf,
   auto_or_any_combination_of: combinationOf,
   disjoint_sets: combinationOf,
-  conditional: (_, { args }) => (args.length === 1 ? args[0]?.value : undefined),
+  conditional({ conditionsOfValues }, { args: [only, ...others], keywords }) {
+    if (!only || others.length > 0) return undefined;
+    conditionsOfValues.set(only.value, keywords.get("when") ?? none);
+    return only.value;
+  },
   // Repeats say nothing new, so they may as well stay.
   dedupe: (_, call) => argument(call, 0),
   Version: version,

@@ -89,7 +89,8 @@ export function recordBuildArguments({ python, recorder }: Recipe, items: Item[]
 /** No option takes the text of a Python tuple, whatever its name. `known` lists were there before this word. */
 function recordStrayTuple(recorder: Recorder, word: Text, place: Place, known: number): void {
   const tuple = word.find((piece) => piece.kind === "symbol" && piece.meaning.is === "targets" && piece.meaning.tuple);
-  if (!tuple || recorder.unit.gpuLists.slice(known).some(({ role }) => role === "built")) return;
+  if (!tuple || recorder.unit.gpuLists.slice(known).some(({ role, separators }) => role === "built" && separators))
+    return;
   const before = outline(word.slice(0, word.indexOf(tuple)));
   const consumer = /(?:^-D)?([\w-]+)(?::[A-Z]+)?=$/.exec(before.slice(-100))?.[1];
   const separators = consumer?.startsWith("--") ? "," : ";";

@@ -86,8 +86,9 @@ export function declareConstraint(recipe: Recipe, { name, call, conditions }: Di
 function recordRejected({ recorder }: Recipe, rejected: Guard, place: Place): void {
   const tests = testsOf(rejected);
   if (!isExact(rejected) || tests.length === 0) return;
-  if (!tests.some(isRocmTest)) return void recorder.unit.conflicts.push(recorder.fact(within(place, rejected)));
-  if (!tests.every((test) => isRocmTest(test) || test.subject === PACKAGE || test.subject === "+rocm")) return;
+  const isOfVersions = tests.every((test) => isRocmTest(test) || test.subject === PACKAGE || test.subject === "+rocm");
+  if (!tests.some(isRocmTest) || !isOfVersions)
+    return void recorder.unit.conflicts.push(recorder.fact(within(place, rejected)));
   const where = forgetting(rejected, isRocmTest);
   const versions = forgetting(rejected, (test) => !isRocmTest(test));
   if (!implies(and(where, versions), rejected)) return;

@@ -6,7 +6,7 @@ import { outline } from "../../values/strings";
 import { satisfies } from "./conditions";
 import { declareConstraint, declareDependency } from "./dependencies";
 import type { Directive, Recipe } from "./recipe";
-import { declareVariant, TARGETS } from "./variants";
+import { declareVariant, TARGETS, variantIs } from "./variants";
 import { declareVersion } from "./versions";
 
 interface Kind {
@@ -57,6 +57,7 @@ export function applyDirectives(recipe: Recipe, directives: Directive[]): void {
     const where = allOf([guard, ...conditions.map((each) => satisfies(recipe, each, call.span))]);
     if (where !== false) kinds[name]?.apply?.(recipe, directive, where);
   }
+  refuseConditionalValues(recipe);
   const propagates = directives.some(({ call }) =>
     call.args.some(
       ({ value }) => value.kind === "text" && outline(textOf(recipe.python, value)).includes(`${TARGETS}==`),
@@ -64,6 +65,20 @@ export function applyDirectives(recipe: Recipe, directives: Directive[]): void {
   );
   for (const dependency of recipe.recorder.unit.dependencies) {
     if (dependency.targets && (propagates || recipe.tied.has(dependency.name))) dependency.targets = "forwarded";
+  }
+}
+
+/** A variant cannot take a `conditional` value where its condition fails. */
+function refuseConditionalValues(recipe: Recipe): void {
+  const { recorder, variants, conditionsOfValues } = recipe;
+  const { span } = recorder.unit;
+  for (const [name, { values = [] }] of variants) {
+    for (const { value } of values) {
+      const condition = conditionsOfValues.get(value);
+      if (!condition) continue;
+      const guard = and(variantIs(recipe, name, stringOf(value) ?? ""), not(satisfies(recipe, condition, span)));
+      recorder.unit.conflicts.push(recorder.fact({ span, guard }));
+    }
   }
 }
 

@@ -25,6 +25,8 @@ export class Recipe {
   /** What the `with when(...)` and `with default_args(...)` blocks that are open supply. */
   readonly context: { conditions: Value[]; defaults: Map<string, Value>[] } = { conditions: [], defaults: [] };
   readonly variants = new Map<string, Variant>();
+  /** The `when` of each value that was given to `conditional`. */
+  readonly conditionsOfValues = new Map<Value, Value>();
   /** The versions that have no source of their own. */
   readonly fromPackageUrl: OwnVersion[] = [];
   /** The guards of the specs met so far, by their text. */

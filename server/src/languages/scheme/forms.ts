@@ -161,6 +161,11 @@ export const standardForms: Macros = {
   "use-modules": notEvaluated,
   "define-syntax": notEvaluated,
   "define-syntax-rule": notEvaluated,
+  // What may fail is no need of a build.
+  "false-if-exception": notEvaluated,
+  guard: notEvaluated,
+  catch: notEvaluated,
+  "with-exception-handler": notEvaluated,
   // These bind variables in ways that we do not follow, so their bodies would see the wrong ones.
   do: notEvaluated,
   receive: notEvaluated,

@@ -144,7 +144,8 @@ function unary(shell: Shell, operator: string, text: Text): Guard {
   const variable = operator === "-v" ? shell.scopes.get(outline(text)) : undefined;
   if (variable) return variable.kind === "scalar" && /^\w+$/.test(outline(text)) ? variable.isSet : "unknown";
   return guardWhere(text, (form) => {
-    const name = nameOf(form);
+    // Rules ask which library was looked for, wherever that was.
+    const name = nameOf(form) ?? /\/lib[\w-]+\.so[.\d]*$/.exec(outline(form))?.[0];
     return name === undefined ? "unknown" : opaque(`${operator} ${name}`);
   });
 }

@@ -18,7 +18,8 @@ const mostRounds = 100;
 export function runIf(shell: Shell, { condition, body, otherwise }: Of<"if">, place: Place): void {
   const [outer, tests] = [shell.versionTests, []];
   shell.versionTests = tests;
-  shell.trying(() => shell.runAll(condition));
+  if ([...body, ...otherwise].some(givesUp)) shell.runAll(condition);
+  else shell.trying(() => shell.runAll(condition));
   shell.versionTests = outer;
   const isInVersionTest = someTest(shell.reading.flow.guard, isRocmTest);
   recordVersionTests(shell.recorder, tests, !isInVersionTest && !condition.some(hasAlternatives));
@@ -38,11 +39,20 @@ function hasAlternatives(statement: Statement): boolean {
   return hasAlternatives(first) || rest.some((each) => each.operator === "||" || hasAlternatives(each.statement));
 }
 
-/** `|| true` and `|| continue`, or an assignment that notes how the command before it went. */
+function givesUp(statement: Statement): boolean {
+  if (statement.kind === "group" || statement.kind === "subshell") return statement.body.some(givesUp);
+  return statement.kind === "simple" && /^(exit|die|false|return|error)$/.test(statement.words[0]?.raw ?? "");
+}
+
+/** An `if` on `$?`, after which the script goes on either way. */
+export function asksHowItWent(statement: Statement | undefined): boolean {
+  if (statement?.kind !== "if" || [...statement.body, ...statement.otherwise].some(givesUp)) return false;
+  return statement.condition.some((test) => "words" in test && test.words?.some(({ raw }) => raw.includes("$?")));
+}
+
+/** Such as `|| continue`, or an assignment that notes how the command before it went. */
 function goesOnAfterFailure({ operator, statement }: Of<"chain">["rest"][number]): boolean {
-  if (statement.kind !== "simple") return false;
-  const [program] = statement.words;
-  return !program || (operator === "||" && /^(true|:|continue)$/.test(program.raw));
+  return operator === "||" ? !givesUp(statement) : statement.kind === "simple" && statement.words.length === 0;
 }
 
 export function runChain(shell: Shell, { first, rest }: Of<"chain">, place: Place): void {

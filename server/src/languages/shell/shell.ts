@@ -1,5 +1,5 @@
 import type { Reading } from "../../formats/format";
-import { isCompilerName, recordCommand, type Word } from "../../model/commandLine";
+import { isCompilerName, PROBE, recordCommand, type Word } from "../../model/commandLine";
 import { recordWrittenFile } from "../../model/editedText";
 import { within, type Place, type Recorder } from "../../model/recorder";
 import type { VersionTest } from "../../model/versionTests";
@@ -14,7 +14,7 @@ import { symbol, unknown, type Text } from "../../values/text";
 import { assign, declare } from "./assignments";
 import { builtins, printInto } from "./builtins";
 import { extendedTest } from "./conditions";
-import { runCase, runChain, runChoice, runFor, runIf, runPipeline, runWhile } from "./control";
+import { asksHowItWent, runCase, runChain, runChoice, runFor, runIf, runPipeline, runWhile } from "./control";
 import { Environment } from "./environment";
 import { Expander } from "./expansion";
 import { outputOf, withoutFinalNewlines } from "./output";
@@ -137,7 +137,10 @@ export class Shell {
 
   runAll(statements: Statement[]): void {
     if (statements.length === 0) this.status = true;
-    this.reading.flow.sequence(statements, (statement) => this.runOne(statement));
+    this.reading.flow.sequence(statements.entries(), ([at, statement]) => {
+      if (asksHowItWent(statements[at + 1])) this.trying(() => this.runOne(statement));
+      else this.runOne(statement);
+    });
   }
 
   runOne(statement: Statement): void {
@@ -244,7 +247,7 @@ export class Shell {
     const base = name.slice(name.lastIndexOf("/") + 1);
     // A compiler that may fail is being asked what it can build.
     const isProbe = this.isTrying && (isCompiler || isCompilerName(base));
-    const here = isProbe ? within(place, opaque("a probe of the compiler counts")) : place;
+    const here = isProbe ? within(place, opaque(PROBE)) : place;
     recordCommand(this.recorder, [always(isCompiler ? literal("cc") : program), ...words], here);
     if (this.output) this.print(outputOf(base, words, this.input) ?? this.unknownOutput(base, words));
     if (base === "echo" || base === "printf") return true;

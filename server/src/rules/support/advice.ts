@@ -24,7 +24,10 @@ export function writtenAt(value: Text, use: Span, message = "It is used here"): 
 }
 
 export function entryAt(entry: GpuEntry, list: GpuList): { span: Span; related: Related[] } {
-  return writtenAt(entry.text, list.span, `It reaches ${list.consumer} here`);
+  // A prefix that is put before each number is not what needs editing.
+  const [prefix, ...number] = entry.text;
+  const isPrefixed = prefix?.kind === "literal" && prefix.text === "gfx" && !exactSpanOf(entry.text) && spanOf(number);
+  return writtenAt(isPrefixed ? number : entry.text, list.span, `It reaches ${list.consumer} here`);
 }
 
 /** Replaces `old`, where `span` spells it once. */

@@ -58,10 +58,10 @@ function follow(unit: Unit, start: Artifact, usageOnly: boolean): Linked {
 
 /** Whether a compile flag reaches an artifact's sources, as its own or from something that it links. */
 export function isCompiledWith(unit: Unit, artifact: Artifact, flag: Flag): boolean {
-  const { artifact: owner, scope, phase, order } = flag;
+  const { artifact: owner, scope, phase, order, replacedAt } = flag;
   const isOwnOption = phase === "compile" && (owner === undefined || owner === artifact.name);
   if (isOwnOption && order < (artifact.optionsReplacedAt ?? -1)) return false;
-  if (owner === undefined) return true;
+  if (owner === undefined) return replacedAt === undefined || (order < artifact.order && artifact.order < replacedAt);
   if (owner === artifact.name) return scope !== "interface";
   return !!scope && scope !== "private" && linkedBy(unit, artifact, true).artifacts.some(({ name }) => name === owner);
 }

@@ -45,7 +45,8 @@ export function isLacking(provision: Provision): provision is Extract<Provision,
 /** Whether the unit is the component that it uses, or makes a target of that name. */
 export function definesItself(unit: Unit, use: Use): boolean {
   const { ecosystem, name } = unit;
-  if (ecosystem !== "cmake") return componentsOfPackage(ecosystem, name).some(({ id }) => id === use.component);
+  const packaged = name.replace(/-(git|bin|split)$/, "");
+  if (ecosystem !== "cmake") return componentsOfPackage(ecosystem, packaged).some(({ id }) => id === use.component);
   const owner = use.component && findComponent(use.component);
   const isOwner = owner && [owner.cmakePackage, owner.library].includes(name.toLowerCase());
   return isOwner || artifactsNamed(unit, use.name.replace(/^-l/, "")).length > 0;

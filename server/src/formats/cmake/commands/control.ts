@@ -12,7 +12,7 @@ const guardMark = bound(literal("1"));
 /** An abort under an old CMake does the job of cmake_minimum_required. */
 function raiseCMakeMinimum(condition: Guard, { cmakeMinimum }: Unit): void {
   for (const { subject } of testsOf(condition)) {
-    const version = /^<CMAKE_VERSION> ([\d.]+) /.exec(subject)?.[1];
+    const version = /^<CMAKE_(?:MAJOR_)?VERSION>\S* ([\d.]+) /.exec(subject)?.[1];
     if (cmakeMinimum && version && isVersion(version) && compareVersions(version, cmakeMinimum.version) > 0)
       cmakeMinimum.version = version;
   }

@@ -1,5 +1,6 @@
 import { recordArguments, type Word } from "../../../model/commandLine";
-import { replace } from "../../../values/strings";
+import { equals } from "../../../values/conditions";
+import { outline, replace } from "../../../values/strings";
 import { empty, somePiece } from "../../../values/text";
 import { Sections, take, type Arg, type Commands, type Handler } from "../call";
 import { generate } from "../generatorExpressions";
@@ -33,17 +34,18 @@ const addProject: Handler = ({ name, args, span }, evaluation) => {
   // A step takes the separator of its project, which may be any.
   if (given ? !given.word : name.endsWith("step")) return;
   evaluation.forEachForm(target?.value ?? empty, (form) => targets.defineName(targetName(form), evaluation));
-  for (const { keyword: section, value } of sections.all) {
-    if (section === "CMAKE_ARGS") recordArguments(recorder, asPassedOn(value, given?.word), { span });
-    else if (/COMMAND$/.test(section)) recordProcess(asPassedOn(value, given?.word), span, evaluation);
-    else if (section.startsWith("CMAKE_CACHE")) {
-      recordArguments(
-        recorder,
-        asPassedOn(value, given?.word).map((word) => ({ ...word, splitBy: undefined })),
-        { span },
-      );
+  // Each is a build of its own, whose compiler and ROCm need not be those of the others.
+  const isThisOne = equals("the external project", outline(target?.value ?? empty));
+  evaluation.flow.when(isThisOne, () => {
+    for (const { keyword: section, value } of sections.all) {
+      if (section === "CMAKE_ARGS") recordArguments(recorder, asPassedOn(value, given?.word), { span });
+      else if (/COMMAND$/.test(section)) recordProcess(asPassedOn(value, given?.word), span, evaluation);
+      else if (section.startsWith("CMAKE_CACHE")) {
+        const words = asPassedOn(value, given?.word).map((word) => ({ ...word, splitBy: undefined }));
+        recordArguments(recorder, words, { span });
+      }
     }
-  }
+  });
 };
 
 export const externalProjectCommands: Commands = {

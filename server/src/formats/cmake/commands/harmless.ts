@@ -6,7 +6,7 @@ const inert = keywords(`
   cmake_pop_check_state cmake_push_check_state cmake_reset_check_state configure_package_config_file define_property
   enable_testing export externalproject_add_stepdependencies externalproject_add_steptargets feature_summary
   fetchcontent_declare generate_export_header gtest_add_tests gtest_discover_tests catch_discover_tests
-  include_regular_expression mark_as_advanced remove_definitions set_package_properties set_tests_properties
+  include_regular_expression mark_as_advanced set_package_properties set_tests_properties
   source_group target_precompile_headers variable_watch write_basic_package_version_file doxygen_add_docs
   rocm_create_package rocm_export_targets rocm_install rocm_install_targets rocm_install_symlink_subdir rocm_set_soversion
   rocm_setup_version rocm_clang_tidy_check rocm_enable_clang_tidy rocm_enable_cppcheck rocm_enable_test_package
@@ -15,7 +15,7 @@ const inert = keywords(`
 /** Those that may set variables which their arguments name, but bring no package. */
 const settingVariables = keywords(`
   aux_source_directory build_command cmake_host_system_information create_test_sourcelist externalproject_get_property
-  fetchcontent_getproperties fetchcontent_populate get_cmake_property get_directory_property get_source_file_property
+  fetchcontent_getproperties fetchcontent_populate get_cmake_property get_source_file_property
   get_test_property processorcount select_library_configurations site_name test_big_endian try_run
   pkg_get_variable find_package_message`);
 

@@ -4,6 +4,7 @@ import { split } from "../../../values/lists";
 import { asString, outline, slice } from "../../../values/strings";
 import { and } from "../../../values/guard";
 import { type Arg, type Call, type Commands, type Handler, keywords, Sections } from "../call";
+import { addOptions, COMPILE_OPTIONS, dropOptions } from "../compileOptions";
 import type { Evaluation } from "../evaluation";
 import { isInteresting } from "../summary";
 import { recordOptions } from "../words";
@@ -30,7 +31,15 @@ const ofTarget =
     forEachTarget(call, evaluation, (artifact, args) => {
       for (const { keyword, value } of new Sections(args, scopeKeywords).all) {
         const use = { phase, artifact, scope: linkScopes.get(keyword), isListed: true };
-        if (value.length > 0) recordOptions(evaluation.recorder, withoutModifiers(value), use, call.span, prefix);
+        const given = withoutModifiers(value);
+        const isOwnOption = property === COMPILE_OPTIONS && keyword !== "INTERFACE";
+        recordOptions(
+          evaluation.recorder,
+          isOwnOption ? addOptions(artifact, given, evaluation) : given,
+          use,
+          call.span,
+          prefix,
+        );
       }
     });
   };
@@ -40,10 +49,15 @@ export const ofDirectory =
   ({ args, span }: Pick<Call, "args" | "span">, evaluation: Evaluation): void => {
     const { recorder, variables, directory } = evaluation;
     const { phase = "compile", prefix } = optionProperties.get(property) ?? {};
-    const record = (artifact?: string) =>
-      recordOptions(recorder, withoutModifiers(args), { phase, artifact, isListed }, span, prefix);
+    const given = withoutModifiers(args);
+    const options = property === COMPILE_OPTIONS && isListed ? addOptions(undefined, given, evaluation) : given;
+    const isForAll =
+      !variables.directoryScope.parent &&
+      !recorder.met.get("target") &&
+      !evaluation.handedDown.some(({ variable }) => variable === property);
+    const record = (artifact?: string) => recordOptions(recorder, options, { phase, artifact, isListed }, span, prefix);
     // Which targets get a definition or a directory makes no difference to whether it is right.
-    if (prefix || (!variables.directoryScope.parent && !recorder.met.get("target"))) return record();
+    if (prefix || isForAll) return record();
     record(directory);
     if (phase === "link" || args.some(({ value }) => isInteresting(value))) evaluation.handDown(record);
   };
@@ -72,6 +86,12 @@ export const optionCommands: Commands = {
       })),
     );
     ofDirectory("COMPILE_OPTIONS", false)({ ...call, args }, evaluation);
+  },
+
+  // We do not follow which flags came from add_definitions, so all are given up.
+  remove_definitions({ args }, evaluation) {
+    if (args.some(({ word, value }) => word?.startsWith("-f") && isInteresting(value)))
+      dropOptions(undefined, evaluation);
   },
 
   link_libraries({ args, span }, evaluation) {

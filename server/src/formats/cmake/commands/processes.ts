@@ -65,10 +65,15 @@ const customKeywords =
   PRE_BUILD PRE_LINK POST_BUILD SOURCES`);
 
 /** Without VERBATIM, CMake writes arguments out as they are, with a blank between the items of an unquoted list. */
-function asShellSees(word: Word): Word {
+function asShellSees(word: Word, needsShell: boolean): Word {
   const hasQuotes = somePiece(word.value, (piece) => piece.kind === "literal" && /["'\\]/.test(piece.text));
-  if (!hasQuotes) return { ...word, splitBy: word.splitBy ?? "custom-command" };
+  if (!hasQuotes) return { ...word, splitBy: needsShell ? "shell-command" : (word.splitBy ?? "custom-command") };
   return word.splitBy ? { guard: word.guard, value: replace(word.value, ";", literal(" ")) } : word;
+}
+
+/** Whether an argument counts on the shell, from which VERBATIM would shield it. */
+function holdsShellSyntax({ value }: Arg): boolean {
+  return somePiece(value, (piece) => piece.kind === "literal" && /["'\\`*?~]|\$[$(]/.test(piece.text));
 }
 
 /** For commands that try things out, where only a list that falls apart is surely a mistake. */
@@ -86,13 +91,15 @@ function recordSplitOptions({ args, span }: Call, { recorder }: Evaluation): voi
 
 function customCommand({ args, span }: Call, evaluation: Evaluation): void {
   const sections = new Sections(args, customKeywords);
-  for (const { keyword, guard, value } of sections.named("", "COMMAND")) {
+  const commands = sections.named("", "COMMAND");
+  const needsShell = commands.some(({ value }) => value.some(holdsShellSyntax));
+  for (const { keyword, guard, value } of commands) {
     const written = value.filter(({ word }) => word !== "ARGS" && (keyword !== "" || word !== "ALL"));
     const expands = sections.has("COMMAND_EXPAND_LISTS") === true;
     const items = expands ? generatedItems(written) : written;
     const isVerbatim = sections.has("VERBATIM") !== false;
     const words = meantWords(items, "argument-list")
-      .map((word) => (isVerbatim ? word : asShellSees(word)))
+      .map((word) => (isVerbatim ? word : asShellSees(word, needsShell)))
       .map((word) => ({ ...word, value: generate(word.value) }));
     evaluation.flow.when(guard, () => recordProcess(words, span, evaluation));
   }

@@ -8,6 +8,7 @@ import { asString, exactSpanOf } from "../../../values/strings";
 import { concat, empty, unknown, type Text } from "../../../values/text";
 import { assign, assignUnknown } from "../assign";
 import { byWrittenArgument, keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
+import { addOptions, COMPILE_OPTIONS, dropOptions, readOptions } from "../compileOptions";
 import type { Evaluation } from "../evaluation";
 import { generate } from "../generatorExpressions";
 import { hold, withdrawProperty } from "../heldValues";
@@ -90,14 +91,15 @@ function makePackagesGlobal({ recorder }: Evaluation): void {
 const forConsumers = /^INTERFACE_(SYSTEM_)?/;
 
 function setOptions({ kind, name: artifact }: Owner, name: string, property: Property, evaluation: Evaluation): void {
-  const { recorder, targets, flow, directory } = evaluation;
-  const { items, span, mode } = property;
-  if (kind === "DIRECTORY" && artifact === directory) return ofDirectory(name)({ args: items, span }, evaluation);
-  if (kind === "TARGET" && name === "COMPILE_OPTIONS" && !mode) {
-    const { order } = recorder;
-    for (const target of targets.named(artifact, flow.guard))
-      recorder.revise((draft) => Object.assign(draft.artifactOf(target) ?? {}, { optionsReplacedAt: order }));
+  const { recorder, directory } = evaluation;
+  const { span, mode } = property;
+  if (kind === "DIRECTORY" && artifact === directory) {
+    if (name === COMPILE_OPTIONS && !mode) dropOptions(undefined, evaluation);
+    return ofDirectory(name)({ args: property.items, span }, evaluation);
   }
+  const isKept = kind === "TARGET" && name === COMPILE_OPTIONS;
+  if (isKept && !mode) dropOptions(artifact, evaluation);
+  const items = isKept ? addOptions(artifact, property.items, evaluation) : property.items;
   const { phase = "compile", prefix } = optionProperties.get(name.replace(forConsumers, "")) ?? {};
   const scope = forConsumers.test(name) ? "interface" : undefined;
   recordOptions(recorder, items, { phase, artifact, scope, isListed: kind === "TARGET" }, span, prefix);
@@ -181,6 +183,8 @@ function settingPairs(kind: string) {
 }
 
 function propertyValue(owner: Owner, property: string | undefined, evaluation: Evaluation): Text {
+  if (property === COMPILE_OPTIONS && owner.kind === "TARGET") return readOptions(owner.name, evaluation);
+  if (property === COMPILE_OPTIONS && owner.name === evaluation.directory) return readOptions(undefined, evaluation);
   return !property || builtIn.test(property) ? unknown() : currentValue(owner, property, evaluation);
 }
 
@@ -206,6 +210,11 @@ export const propertyCommands: Commands = {
     forEachOwner(kind.word, args.slice(0, -2).slice(0, 1), evaluation, (owner) => {
       assign(target, propertyValue(owner, args.at(-1)?.word, evaluation), span, evaluation);
     });
+  },
+
+  get_directory_property({ args: [target, ...rest], span }, evaluation) {
+    const isOptions = rest.length === 1 && rest[0]?.word === COMPILE_OPTIONS;
+    assign(target, isOptions ? readOptions(undefined, evaluation) : unknown(span), span, evaluation);
   },
 
   get_target_property({ args, span }, evaluation) {

@@ -6,6 +6,7 @@ import type { Span } from "../../../values/span";
 import { exactSpanOf, outline, spanOf } from "../../../values/strings";
 import { alternatives, empty, somePiece } from "../../../values/text";
 import { keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
+import { inheritOptions } from "../compileOptions";
 import type { Evaluation } from "../evaluation";
 import { useVariables } from "../heldValues";
 import { generatedItems } from "../generatorExpressions";
@@ -75,6 +76,7 @@ function addTarget({ name: command, args, span }: Call, evaluation: Evaluation):
       if (kind === "alias") return addLinks(artifact.name, sections.values(""), "public", span, evaluation);
       if (kind === "imported" || kind === "interface") return;
       addSources(artifact, sections.values(""), span, evaluation);
+      inheritOptions(artifact.name, evaluation);
       for (const { guard, value: apply } of evaluation.handedDown) flow.when(guard, () => apply(artifact.name));
       recordOptions(
         recorder,

@@ -27,19 +27,9 @@ function* joined(file: SourceFile, words: Word[]): Renderings {
   yield [replacement(file, range, `"${words.map(({ text }) => text).join(";")}"`)];
 }
 
-/** Whether an argument of a custom command counts on the shell, from which VERBATIM would shield it. */
-function needsShell({ text }: Word): boolean {
-  return /["'\\`*?~]|\$[$(]/.test(text.replace(/^"([^]*)"$/, "$1"));
-}
-
 function* quoted(file: SourceFile, { name, args }: Statement, word: Word): Renderings {
   // Without VERBATIM the quotes do not reach the shell.
   const lacksVerbatim = name.startsWith("add_custom_") && !args.some(({ text }) => text === "VERBATIM");
-  if (
-    lacksVerbatim &&
-    args.some((other, at) => other !== word && args[at - 1]?.text !== "COMMENT" && needsShell(other))
-  )
-    return;
   const verbatim = lacksVerbatim ? [insertion(file, args.at(-1)?.end ?? word.end, " VERBATIM")] : [];
   if (!/["\\]/.test(word.text)) yield [replacement(file, word, `"${word.text}"`), ...verbatim];
   else if (lacksVerbatim && /^"[^"]*"$/.test(word.text)) yield verbatim;

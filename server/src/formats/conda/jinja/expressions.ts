@@ -90,8 +90,13 @@ class ExpressionReader {
       return guardWhere(textOf(right), (form) => (part ? (asString(form)?.includes(part) ?? "unknown") : "unknown"));
     }
     const [a, b] = [numberOf(left), numberOf(right)];
-    if (a === undefined || b === undefined || operator.startsWith("is")) return "unknown";
-    return compared(operator as Comparison, a >= b, a > b);
+    if (operator.startsWith("is")) return "unknown";
+    if (a !== undefined && b !== undefined) return compared(operator as Comparison, a >= b, a > b);
+    const bound = right.kind === "text" && !right.isNumber ? stringOf(right) : undefined;
+    return guardWhere(textOf(left), (form) => {
+      const known = asString(form);
+      return known && bound ? compared(operator as Comparison, known >= bound, known > bound) : "unknown";
+    });
   }
 
   private sum(): Value {
