@@ -1,7 +1,7 @@
 // Files that ask what is there before they use it.
 import { describe, expect, it } from "vitest";
 import { phase, recipe } from "../formats/guix/support";
-import { expectFindings } from "../support/check";
+import { expectFindings, withoutMarks } from "../support/check";
 import { casesOf, cmake, pkgbuild, spack, spec } from "./support";
 
 const linking = (item, find = "") => cmake(`${find}\nadd_executable(a a.cpp)\ntarget_link_libraries(a ${item})`);
@@ -186,4 +186,18 @@ casesOf("gpu-targets-detected").allows("a developer's shell", {
   buildInputs = [ rocmPackages.clr ];
   shellHook = "export GPU_TARGETS=$(rocm_agent_enumerator)";
 }`,
+});
+
+describe("a loop over Spack's targets", () => {
+  const { finds } = casesOf("gpu-targets-not-forwarded");
+  const looping = (body) =>
+    spack(
+      `«depends_on("rocfft")»\nfor target in ROCmPackage.amdgpu_targets:\n    ${body}`,
+      "CMakePackage, ROCmPackage",
+    );
+  const passing = (name) => `depends_on(f"${name} amdgpu_target={target}", when=f"amdgpu_target={target}")`;
+  finds("what it does not pass them to", looping(passing("rocblas")), "information");
+  it.each([passing("rocfft"), `if target == "gfx90a": ${passing("rocfft")}`])("follows %s", (body) =>
+    expectFindings(withoutMarks(looping(body)), [], { watch: ["gpu-targets-not-forwarded"] }),
+  );
 });

@@ -15,6 +15,7 @@ import { importModule } from "./modules";
 import { startProcess } from "./programs";
 import { Recipe, type Directive } from "./recipe";
 import { compareSymbol } from "./specObjects";
+import { roundsOf } from "./targetLoops";
 import { versionPart } from "./versionObjects";
 import { recordUrlReleases } from "./versions";
 
@@ -30,6 +31,7 @@ export function readRecipe(file: SourceFile, reading: Reading): void {
         ? versionPart(recipe, ROCM, meaning.part === "major" ? 0 : 1, span)
         : undefined,
     setEnvironment: (name, value, span) => recipe.processEnvironment.set(name, value, span),
+    rounds: roundsOf,
     unknownCall: (name, call) => unknownCall(recipe, name, call),
   });
   const recipe: Recipe = new Recipe(python, reading);

@@ -9,11 +9,11 @@ import type { Span } from "../../values/span";
 import { upToLimit } from "../../values/stages";
 import { alternatives, isPlain, narrow, type Meaning, type Plain, type Text } from "../../values/text";
 import { spanIn, type SourceFile } from "../source";
-import type { Expression } from "./parser/nodes";
+import type { Expression, Node } from "./parser/nodes";
 import { runBlock } from "./statements";
 import { parseModule } from "./syntax";
 import { pick, text, unknownValue } from "./values";
-import type { Call, PythonClass, PythonFunction, Scope, Single, Value } from "./values";
+import type { Call, Item, PythonClass, PythonFunction, Scope, Single, Value } from "./values";
 
 /** What a format adds to the language. */
 export interface Host {
@@ -27,6 +27,8 @@ export interface Host {
   unknownCall?(name: string, call: Call): Value | undefined;
   /** What `int` gives for a symbol. */
   integerOf?(meaning: Meaning, span: Span): Value | undefined;
+  /** Those of a loop's items that need a round of their own. */
+  rounds?(loop: Node<"for">, items: Item[], file: SourceFile): Item[];
   /** An item of `os.environ` being set. */
   setEnvironment?(name: Value, value: Value, span: Span): void;
 }

@@ -98,8 +98,9 @@ function runLoop(python: Python, { otherwise }: Node<"for" | "while">, scope: Sc
 
 function runFor(python: Python, node: Node<"for">, scope: Scope): void {
   const { flow } = python;
+  const items = itemsOf(python, evaluate(python, node.items, scope));
   runLoop(python, node, scope, () =>
-    flow.sequence(itemsOf(python, evaluate(python, node.items, scope)), (each) =>
+    flow.sequence(python.host.rounds?.(node, items, scope.file) ?? items, (each) =>
       flow.when(presenceOf(python, each), () => {
         assign(python, node.target, each.value, scope);
         runRound(python, node, scope);
