@@ -14,12 +14,15 @@ describe("keeping a list in one argument", () => {
       keep,
     ));
 
-  it.each(['-DTYPE="Release"', "*.txt", "$$HOME", "${OPTIONS}"])("adds no VERBATIM beside %s", async (argument) => {
-    const files = cmake(
-      `set(OPTIONS "-j$(nproc)")\nadd_custom_target(x COMMAND cmake -DGPU_TARGETS=gfx90a;gfx908 ${argument})`,
-    );
-    expect(await titlesFor(files, "gpu-list-split")).not.toContain(keep);
-  });
+  it.each(['-DTYPE="Release"', "*.txt", "$$HOME", ">log.txt", "${OPTIONS}"])(
+    "adds no VERBATIM beside %s",
+    async (argument) => {
+      const files = cmake(
+        `set(OPTIONS "-j$(nproc)")\nadd_custom_target(x COMMAND cmake -DGPU_TARGETS=gfx90a;gfx908 ${argument})`,
+      );
+      expect(await titlesFor(files, "gpu-list-split")).not.toContain(keep);
+    },
+  );
 
   it.each(["gfx90a;gfx908", "%{gpus}", "%{?more:%{gpus}}"])("closes the quote after %s inside a macro", (list) =>
     expectFix(

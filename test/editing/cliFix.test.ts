@@ -31,6 +31,14 @@ it("changes a list's separators only where nothing else reads the list", async (
   expect([read(root, "alone.spec"), read(root, "shared.spec")]).toEqual([spec("").replace("6 g", "6;g"), shared]);
 });
 
+it("leaves a list that a script of a derivation reads too", async () => {
+  const text = `{ stdenv, clr }: let gpus = "gfx906 gfx90a"; in stdenv.mkDerivation { pname = "a"; buildInputs = [ clr ];
+    cmakeFlags = [ "-DCMAKE_HIP_ARCHITECTURES=\${gpus}" ]; postInstall = "mkdir \${gpus}"; }`;
+  const root = temporaryFolder({ "default.nix": text });
+  expect((await lint(root, "--fix")).stdout).toContain("gpu-list-separator");
+  expect(read(root, "default.nix")).toBe(text);
+});
+
 it("leaves alone what is only information", async () => {
   const text = "if(COMMAND old)\n  add_compile_definitions(__HIP_PLATFORM_HCC__)\nendif()\n";
   const root = temporaryFolder({ "CMakeLists.txt": text });

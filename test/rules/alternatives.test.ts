@@ -21,11 +21,9 @@ target_link_libraries(a hip::device)`);
   finds("a flag in the build with hipcc", build("cmake -B cpu", `cmake -B gpu ${flag} ${hipcc}`), "warning");
   finds("an exported flag", build("export CXXFLAGS=«-fcf-protection»", "cd gpu", `cmake ${hipcc}`), "warning");
   finds("a flag of another build only doubtful", build(`cmake -B cpu ${flag}`, `cmake -B gpu ${hipcc}`), "information");
-  finds(
-    "a flag of another round only doubtful",
-    { "demo.eb": `name = "demo"\ndependencies = [("rocm", "6.2.4")]\nconfigopts = ["${hipcc}", "${flag}"]` },
-    "information",
-  );
+  allows("a flag of another round", {
+    "demo.eb": `name = "demo"\ndependencies = [("rocm", "6.2.4")]\nconfigopts = ["${hipcc}", "-DCMAKE_CXX_FLAGS=-fcf-protection"]`,
+  });
   allows("a flag for a compiler that is named", build("export CXX=hipcc", "g++ -fcf-protection -c host.cpp"));
 });
 

@@ -11,6 +11,12 @@ describe("missing-rocm-dependency", () => {
   allows("a target where it exists", linking("$<$<TARGET_EXISTS:roc::rccl>:roc::rccl>"));
   finds("a target where another exists", linking("$<$<TARGET_EXISTS:MPI::MPI_C>:«roc::rccl»>"), "warning");
 
+  allows(
+    "variables that decide on the search",
+    cmake("if(rocblas_FOUND)\nmessage(${rocblas_VERSION})\nelse()\nfind_package(rocblas)\nendif()"),
+  );
+  allows("a version that is asked for", cmake("find_package(rocblas ${rocblas_VERSION})"));
+
   const needing = (tags, name = "demo", flag = "-lrocblas") => ({
     "any.spec": `Name: ${name}\nBuildRequires: ${tags}\n%build\ngcc a.c ${flag}\n`,
   });
@@ -85,7 +91,11 @@ describe("unsupported-gfx-arch", () => {
   ]) {
     finds(`${probe} only doubtful`, spec("", probe), "information", rocm);
   }
-  for (const build of [`${compile} || exit 1`, `if ! ${compile}; then echo failed; exit 1; fi`]) {
+  for (const build of [
+    `${compile} || exit 1`,
+    `if ! ${compile}; then echo failed && exit 1; fi`,
+    `stop() { exit 1; }; ${compile} || stop`,
+  ]) {
     finds(build, spec("", build), "error", rocm);
   }
 
@@ -96,6 +106,17 @@ requirements:\n  host:\n    - hip-devel \${{ rocm_version }}.*\n`,
   });
   allows("a variant that match() skips", skipping('match(rocm_version, "<6.4")', "gfx1201"));
   allows("one that a comparison skips", skipping('rocm_version < "6.4"', "gfx1201"));
+  finds("one that may be skipped only doubtful", skipping("float(rocm_version) < 6.4", "«gfx1201»"), "information");
+  const zipped = 'rocm_version: ["5.7", "6.4"]\ngpus: [gfx90a, gfx1201]\nzip_keys: [rocm_version, gpus]\n';
+  allows("targets that are zipped with their ROCm", { ...skipping("win", "${{ gpus }}"), "variants.yaml": zipped });
+  allows(
+    "a derivation that is broken with this ROCm",
+    {
+      "default.nix": `{ lib, stdenv, clr }: stdenv.mkDerivation {
+  pname = "a"; buildInputs = [ clr ]; cmakeFlags = [ "-DGPU_TARGETS=gfx950" ]; meta.broken = lib.versionOlder clr.version "6.4"; }`,
+    },
+    rocm,
+  );
   finds("one that is not skipped", skipping('match(rocm_version, ">=6,<7")', "«gfx1201»"), "error");
   allows(
     "a variant that conflicts with this ROCm",
@@ -130,6 +151,21 @@ describe("rocm-major-mismatch", () => {
     `{"name": "r${version.length}", "cacheVariables": {"CMAKE_PREFIX_PATH": "/opt/rocm-${version}"}}`;
   const presets = (...versions) =>
     cmake("find_package(hip)", { "CMakePresets.json": `{"configurePresets": [${versions.map(preset)}]}` });
+  allows("a build of EasyBuild for each", {
+    "a.eb": 'name = "a"\nconfigopts = ["-DROCM_PATH=/opt/rocm-5.7.1", "-DROCM_PATH=/opt/rocm-6.2.2"]',
+  });
+  allows(
+    "a slot that moves with an upgrade",
+    { "rocFFT-6.4.3.ebuild": 'ROCM_VERSION=${PV}\nSLOT="0/$(ver_cut 1-2)"\nDEPEND="dev-util/hip:${SLOT}"' },
+    { rocm: "7.1.0", upgrade: true },
+  );
+  it("names the series whose later builds pass a check", async () => {
+    const files = cmake(
+      "find_package(hip)\n«if(hip_VERSION VERSION_LESS 6.4.43482)»\nmessage(FATAL_ERROR old)\nendif()",
+    );
+    const [{ message }] = await expectFindings(files, ["error rocm-major-mismatch"], { rocm: "5.7.1" });
+    expect(message).toContain("needs ROCm 6.4 or newer");
+  });
   const plugin = (version) => `ExternalProject_Add(for${version[0]} CMAKE_ARGS -DROCM_PATH=/opt/rocm-${version})`;
   allows("an external project for each ROCm", cmake(`${plugin("6.4.3")}\n${plugin("7.1.0")}`));
   finds("the only preset", presets("«7.1.0»"), "warning", { rocm: "6.4.3" });
@@ -201,3 +237,59 @@ describe("a loop over Spack's targets", () => {
     expectFindings(withoutMarks(looping(body)), [], { watch: ["gpu-targets-not-forwarded"] }),
   );
 });
+
+describe("version-lockstep", () => {
+  const { finds, allows } = casesOf("version-lockstep");
+  const pinning = (limit, oldest = "6.2.0") =>
+    spack(`version("6.2.4")\nversion("6.2.1")\nversion("${oldest}")\n${limit}
+    for release in ["6.2.1", "6.2.4"]:
+        depends_on(f"hip@{release}", when=f"@{release} +rocm")
+        depends_on(f"rocblas@{release}", when=f"@{release} +rocm")`);
+  finds("a version that could have ROCm", pinning('variant("rocm", default=True)\nif True:', "«6.2.0»"), "warning");
+  allows("one without the variant", pinning('variant("rocm", default=True, when="@6.2.1:")\nif True:'));
+  allows("one that conflicts with it", pinning('conflicts("+rocm", when="@6.2.0")\nif True:'));
+  allows("one outside the block", pinning('with when("@6.2.1:"):'));
+  allows(
+    "one after the component's end",
+    spack(`version("6.3.0")\nversion("6.2.4")\nversion("6.2.1")
+for release in ["6.2.1", "6.2.4"]:\n    depends_on(f"hsakmt-roct@{release}", when=f"@{release}")`),
+  );
+});
+
+describe("missing-hsa-runtime", () => {
+  const { finds, allows } = casesOf("missing-hsa-runtime");
+  allows("a directory for the linker", linking("hsa-runtime64", "add_link_options(-Wl,-L/opt/rocm/lib)"));
+  finds(
+    "a library that is checked for only doubtful",
+    linking("$<$<BOOL:${HAS}>:«hsa-runtime64»>", 'check_library_exists(hsa-runtime64 hsa_init "" HAS)'),
+    "information",
+  );
+});
+
+describe("fragile-version-comparison", () => {
+  const { finds, allows } = casesOf("fragile-version-comparison");
+  allows("a major version as a decimal", cmake("find_package(hip)\nif(hip_VERSION LESS 6.0)\nendif()"));
+  finds(
+    "parts under one major only doubtful",
+    cmake(
+      "find_package(hip 6.0 REQUIRED)\nif(«hip_VERSION_MAJOR GREATER_EQUAL 6 AND hip_VERSION_MINOR GREATER_EQUAL 2»)\nendif()",
+    ),
+    "information",
+  );
+});
+
+casesOf("invalid-target-id").allows(
+  "a pattern in a variable",
+  cmake('set(ASAN_GPUS "gfx90a:xnack\\\\+|gfx942:xnack\\\\+")'),
+);
+
+casesOf("misspelt-gpu-variable").finds(
+  "a singular that another build gets only doubtful",
+  linking(
+    "hip::device",
+    "find_package(hip)\nset(«GPU_TARGET» gfx90a)\nExternalProject_Add(magma CMAKE_ARGS -DGPU_TARGET=${GPU_TARGET})",
+  ),
+  "information",
+);
+
+casesOf("hipcc-as-hip-compiler").allows("HIPCXX for make after CMake", spec("", "cmake .\nHIPCXX=hipcc make"));

@@ -26,6 +26,19 @@ describe("cxx-standard-too-old", () => {
   allows("a standard for later targets", cmake(`${user}\n${old}`), rocm);
   allows("a function's own", cmake(`function(legacy)\n${old}\nendfunction()\nlegacy()\n${user}`), rocm);
   allows("one after the subdirectory", cmake(`add_subdirectory(gpu)\n${old}`, { "gpu/CMakeLists.txt": user }), rocm);
+  allows(
+    "that of a C program",
+    cmake(
+      `set(CMAKE_CXX_STANDARD 14)\nadd_executable(c c.c)\nset(CMAKE_CXX_STANDARD 17)\n${user}\ntarget_link_libraries(c a)`,
+    ),
+    rocm,
+  );
+  finds(
+    "HIP's beside a newer one for C++",
+    spec("BuildRequires: rocprim-devel", "cmake -DCMAKE_CXX_STANDARD=17 -DCMAKE_HIP_STANDARD=«14»"),
+    "warning",
+    rocm,
+  );
   allows("that of another build", cmake(`${user}\nExternalProject_Add(x CMAKE_ARGS -DCMAKE_CXX_STANDARD=14)`), rocm);
   allows("that of a command", cmake(`${user}\nadd_custom_target(x COMMAND g++ -std=c++11 x.cpp)`), rocm);
 
@@ -106,7 +119,7 @@ set_target_properties(a PROPERTIES COMPILE_OPTIONS "\${all}")`);
     "flags that are restored after a subdirectory",
     cmake(
       `set(saved "\${CMAKE_CXX_FLAGS}")\nstring(APPEND CMAKE_CXX_FLAGS " -fcf-protection")\nadd_subdirectory(host)
-set(CMAKE_CXX_FLAGS "-O2")\n${device}`,
+set(CMAKE_CXX_FLAGS "\${saved}")\n${device}`,
       { "host/CMakeLists.txt": "add_library(h h.cpp)" },
     ),
   );
@@ -131,6 +144,29 @@ ExternalProject_Add(cpu CMAKE_ARGS -DCMAKE_CXX_FLAGS=-fcf-protection)`),
     "the same in a second command",
     hip(`${options(first)}\n${options("-Xarch_host «-fcf-protection»")}`),
     "warning",
+  );
+  allows(
+    "the same pair twice",
+    hip(`${options("-Xarch_host -fcf-protection")}\n${options("-Xarch_host -fcf-protection")}`),
+  );
+  finds(
+    "options that are replaced on Windows",
+    hip(`${options("«-fcf-protection»")}\nif(WIN32)\n${setting("")}\nendif()`),
+    "warning",
+  );
+  const defining = (flag, then) =>
+    cmake(`enable_language(HIP)\nadd_definitions(${flag})\nadd_library(a a.hip)\n${then}`);
+  finds("a definition beside replaced options", defining("«-fcf-protection»", setting("")), "warning");
+  allows("a definition that is removed", defining("-fcf-protection", "remove_definitions(-fcf-protection)"));
+  finds(
+    "one beside another that is",
+    defining("«-fcf-protection»", "remove_definitions(-fstack-protector)"),
+    "warning",
+  );
+  allows(
+    "options that a library no longer hands on",
+    hip(`add_library(i INTERFACE)\ntarget_compile_options(i INTERFACE -fcf-protection)
+set_property(TARGET i PROPERTY INTERFACE_COMPILE_OPTIONS -Wall)\ntarget_link_libraries(a i)`),
   );
   allows("pairs in one item each", hip(options(`"SHELL:${first}" "SHELL:-Xarch_host -fcf-protection"`)));
   allows("pairs in a string", hip(`set(CMAKE_HIP_FLAGS "${first} -Xarch_host -fcf-protection")`));
@@ -228,6 +264,9 @@ target_link_libraries(a ${library})`);
     "hint",
     { rocm: "6.4.3" },
   );
+  finds("it for GCC beside hipcc", spec("", "export CXX=hipcc\ngcc -D«__HIP_PLATFORM_HCC__» -c a.c"), "warning", {
+    rocm: "6.4.3",
+  });
   finds("it alone", linking("amdhip64 Threads::Threads"), "warning", { rocm: "6.4.3" });
 });
 
@@ -246,6 +285,17 @@ describe("gpu-list-separator", () => {
   const joining = 'list(JOIN GPU_TARGETS " " GPU_TARGETS)';
   const listed = (text) => cmake(`set(GPU_TARGETS gfx90a gfx908)\n${text}`);
   allows("a function's own copy", listed(`function(show)\n${joining}\nendfunction()\nshow()\n${device}`));
+  finds(
+    "a copy that leaves its function",
+    listed(`function(show)\n«${joining}»\nreturn(PROPAGATE GPU_TARGETS)\nendfunction()\nshow()\n${device}`),
+    "warning",
+  );
+  finds("a change for a subproject", listed(`${device}\n«${joining}»\nFetchContent_MakeAvailable(rocprim)`), "warning");
+  finds(
+    "blanks after Spack's -D",
+    spack('def cmake_args(self):\n    return ["-D", "GPU_TARGETS=«gfx906 gfx90a»"]'),
+    "warning",
+  );
   allows("a change after HIP has read it", listed(`${device}\n${joining}`));
   finds("a change before that", listed(`«${joining}»\n${device}`), "warning");
   finds("blanks for CMake", spec("", 'cmake -DGPU_TARGETS="«gfx906 gfx90a»"'), "warning");

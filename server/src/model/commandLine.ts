@@ -2,7 +2,7 @@ import { findVariable } from "../catalog/variables";
 import { and } from "../values/guard";
 import { join, type List } from "../values/lists";
 import { exactSpanOf, HOLE, outline, slice, spanOf } from "../values/strings";
-import { alternatives, concat, empty, literal } from "../values/text";
+import { alternatives, concat, empty, literal, type Text } from "../values/text";
 import { recordEditedText, recordWrittenText } from "./editedText";
 import { formsByName, recordFlags, recordTargetFlag } from "./flags";
 import { isRealTarget, recordGpus, recordPossibleGpus, resemblesTarget } from "./gpuLists";
@@ -20,8 +20,8 @@ const compiler = /^(hipcc|amd(clang|flang)(\+\+)?|(clang(\+\+)?|flang|g(cc|\+\+|
 const buildTool =
   /^(cmake\d?|ccmake|[eg]?make|(arch-)?meson|ninja|scons|e?conf(igure)?|[\w-]+\.(sh|py)|python[\d.]*|pip3?)$/;
 
-/** The subject of the guard of a compilation that may fail, since it only asks what can be built. */
-export const PROBE = "a probe of the compiler counts";
+/** The subject of the guard of what is allowed to fail, since it only asks what can be built. */
+export const PROBE = "a probe succeeds";
 
 export function isCompilerName(program: string): boolean {
   return compiler.test(program);
@@ -52,7 +52,7 @@ export function recordArguments(
       recordPossibleGpus(recorder, option, value, within(place, guard), splitBy);
     }
     if (!splitBy && recorder.unit.ecosystem !== "cmake") recordSpilledTargets(recorder, words, index, place);
-    for (const form of formsByName(option === "-D" ? concat(literal(option), value) : value)) {
+    for (const form of formsByName(afterOption(words[index - 1]?.value, value))) {
       const here = within(place, and(guard, form.guard));
       if (!recordTargetFlag(recorder, form.value, here, splitBy))
         recordArgument(recorder, { value: form.value, splitBy }, here, earlier);
@@ -60,11 +60,18 @@ export function recordArguments(
   }
 }
 
+/** A definition whose -D is an argument of its own, as if they were one. */
+export function afterOption(previous: Text | undefined, word: Text): Text {
+  return outline(previous ?? empty) === "-D" && !outline(word).startsWith("-") ? concat(literal("-D"), word) : word;
+}
+
 /** The items of a list of arguments that no shell reads, each at its own place. */
 export function recordListedArguments(recorder: Recorder, words: List, place: Place): void {
   const earlier = new HeldFacts();
-  for (const word of words)
-    recordArguments(recorder, [word], { ...place, span: spanOf(word.value) ?? place.span }, earlier);
+  for (const [at, { guard, value }] of words.entries()) {
+    const word = { guard, value: afterOption(words[at - 1]?.value, value) };
+    recordArguments(recorder, [word], { ...place, span: spanOf(value) ?? place.span }, earlier);
+  }
 }
 
 /** `-DGPU_TARGETS=gfx90a gfx942`, where a list with blanks has become several arguments. */

@@ -138,10 +138,9 @@ export class HeldFacts<Scope extends Holder = Holder> {
     }
   }
 
-  flagsOf(variable: string): Flag[] {
-    return (
-      this.byVariable.get(variable)?.flatMap((held) => held.others.filter((fact): fact is Flag => "word" in fact)) ?? []
-    );
+  usedFlags(variable: string): Flag[] {
+    const used = this.byVariable.get(variable)?.flatMap((held) => (held.isUsed ? held.others : [])) ?? [];
+    return used.filter((fact): fact is Flag => "word" in fact);
   }
 
   unusedLists(variable: string): GpuList[] {

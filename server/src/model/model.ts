@@ -117,6 +117,8 @@ export interface Dependency extends Fact {
   implicit?: boolean;
   /** "module" where CMake's FindHIP.cmake is used in place of the config package. */
   mode?: "module" | "config";
+  /** What the blocks around its declaration limit it to. */
+  declaredFor?: Guard;
   /** Where a dependency has GPU targets of its own: whether this declaration ties them to the unit's. */
   targets?: "forwarded" | "free";
   /** Its imported targets are seen only by uses whose `directory` starts with this. Absent where all see them. */
@@ -264,8 +266,12 @@ export interface Artifact extends Fact {
   links: Link[];
   /** The values of the variables from which it took its language standards. */
   standards: Text;
-  /** The order at which its compile options were last replaced as a whole. */
-  optionsReplacedAt?: number;
+  resets: Reset[];
+}
+
+/** A target's compile options, or those that it hands on, being replaced as a whole. */
+export interface Reset extends Omit<Fact, "span"> {
+  scope: "private" | "interface";
 }
 
 export interface Link extends Fact {

@@ -83,7 +83,10 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
     const goesPastCMake = assignment.isBare || scope === "environment";
     const hasOwnForm =
       goesPastCMake && !name.startsWith("CMAKE_") && !findVariable(name)?.where.includes("environment");
-    const separators = hasOwnForm ? undefined : targets.separators;
+    const isTuple = value.some(
+      (piece) => piece.kind === "symbol" && piece.meaning.is === "targets" && piece.meaning.tuple,
+    );
+    const separators = hasOwnForm && !isTuple ? undefined : targets.separators;
     recordGpus(recorder, value, { role, consumer: name, separators, direct, splitBy }, place);
   } else if (flagUse) {
     // FindHIP's flag variables are CMake lists; the others reach a shell as they are.

@@ -93,7 +93,9 @@ export function isRocmTest(test: Test): boolean {
 export function recordAbort(recorder: Recorder, condition: Guard, place: Place): void {
   if (!someTest(condition, isRocmTest)) return;
   const fact = recorder.fact(place);
-  const rejected = forgetting(and(fact.guard, condition), (test) => !isRocmTest(test));
+  // A release of which only some builds fail the test is not rejected.
+  const surely = not(forgetting(not(condition), ({ kind }) => kind === "opaque"));
+  const rejected = forgetting(and(fact.guard, surely || condition), (test) => !isRocmTest(test));
   if (rejected === true) return;
   recorder.unit.claims.push({
     kind: "abort",

@@ -1,12 +1,13 @@
 import { componentOfTarget, findComponent } from "../catalog/components";
-import type { Artifact, Fact, Unit } from "../model/model";
+import type { Artifact, Fact, Link, Unit } from "../model/model";
 import { and, compatible } from "../values/guard";
 import { asString, slice } from "../values/strings";
 import { alternatives, isWidened, somePiece, type Plain } from "../values/text";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { changeNamed, verdictOn } from "./support/changes";
-import { hasUnknownOwner, linkedBy } from "./support/links";
+import { hasUnknownOwner, linkedBy, mayCompile } from "./support/links";
+import { areInOneRun } from "./support/runs";
 
 const needing = ["rocprim", "hipcub", "rocthrust", "rocrand", "hiprand"];
 
@@ -56,26 +57,27 @@ function missesUsers(standard: Standard, unit: Unit): boolean {
   return users.length > 0 && !users.some((user) => isDefinedUnder(user, standard));
 }
 
+function isNeedingLink({ name = "" }: Link): boolean {
+  return needing.includes(componentOfTarget(name)?.id ?? "");
+}
+
 function isDefinedUnder({ standards }: Artifact, { text }: Standard): boolean {
   return somePiece(standards, (piece) => text.includes(piece));
 }
 
 function usersOfLibraries(unit: Unit): Artifact[] {
-  return unit.artifacts.filter(({ sources, name }) => sources.length > 0 && librariesOf(unit, name).length > 0);
+  return unit.artifacts.filter((each) => mayCompile(each, "CXX", "HIP") && librariesOf(unit, each.name).length > 0);
 }
 
 /** A target's own standard makes up for the project's only if that holds for every target that links a library. */
 function isSuperseded(old: Standard, standards: Standard[], unit: Unit): boolean {
-  const holder = usersOfLibraries(unit).find((user) => old.isDefault && isDefinedUnder(user, old));
+  const holder = usersOfLibraries(unit).find(
+    (user) => old.isDefault && isDefinedUnder(user, old) && user.links.some(isNeedingLink),
+  );
   const comesTooLate = (other: Standard) => !!holder && other.isDefault && other.order > holder.order;
   // A recipe may run several builds, and we cannot tell which of them uses the library.
   const isOtherRun = (other: Standard) =>
-    unit.ecosystem !== "cmake" &&
-    old.isArgument &&
-    other.isArgument &&
-    other.span !== old.span &&
-    !other.isOld &&
-    compatible(other.guard, old.guard) !== false;
+    old.isArgument && other.isArgument && !other.isOld && !areInOneRun(unit, old, other);
   const newer = standards.filter((other) => (supersedes(other, old) && !comesTooLate(other)) || isOtherRun(other));
   if (newer.length === 0 || old.artifact || newer.some((each) => !each.artifact || hasUnknownOwner(unit, each)))
     return newer.length > 0;

@@ -1,6 +1,7 @@
 import { majorOf } from "../catalog/version";
-import type { VersionComparison } from "../model/model";
-import { compatible, not } from "../values/guard";
+import type { Claim, VersionComparison } from "../model/model";
+import { atLeast, ROCM } from "../values/conditions";
+import { and, compatible, not } from "../values/guard";
 import type { Rule } from "./rule";
 
 const project = (condition: string) => `find_package(hip CONFIG REQUIRED)
@@ -13,13 +14,13 @@ export const fragileVersionComparison: Rule = {
   description: `The ROCm or HIP version is compared as a string, or its major and minor numbers are compared separately.
 
 As strings, 10.0 comes before 6.0 and 7.14 before 7.2. "Major at least 5 and minor at least 3" is false for 6.0. That is
-only information where the file also tests that major, or the next, by itself.`,
+only information where the file also tests that major, or the next, by itself, or accepts no later one.`,
   example: {
     file: "CMakeLists.txt",
     failing: project("hip_VERSION_MAJOR GREATER_EQUAL 5 AND hip_VERSION_MINOR GREATER_EQUAL 3"),
     corrected: project("hip_VERSION VERSION_GREATER_EQUAL 5.3"),
   },
-  *check({ comparisons }) {
+  *check({ comparisons, claims }) {
     const ofMajor = comparisons.filter(({ flaw }) => !flaw);
     for (const { flaw, version, span, guard } of comparisons) {
       if (!flaw) continue;
@@ -28,12 +29,17 @@ only information where the file also tests that major, or the next, by itself.`,
         other.span.file === span.file &&
         [0, 1].includes(Number(other.version) - majorOf(version)) &&
         compatible(guard, not(other.holds ?? false)) !== false;
+      const next = atLeast(ROCM, String(majorOf(version) + 1));
+      const rulesOutNext = ({ accepts }: Claim) => and(accepts, next) === false;
       const reason =
         flaw === "as-strings"
           ? "This does not compare the versions number by number, so 7.14 or 10.0 can come out older than 7.2."
           : "Major and minor are compared separately, which gives the wrong answer for another major version.";
       yield {
-        severity: flaw === "parts-separately" && ofMajor.some(mayMakeUp) ? "information" : "warning",
+        severity:
+          flaw === "parts-separately" && (ofMajor.some(mayMakeUp) || claims.some(rulesOutNext))
+            ? "information"
+            : "warning",
         span,
         message: `${reason} Compare the whole version with ${version}, as a version.`,
       };

@@ -1,11 +1,11 @@
 import { componentsOfPackage } from "../catalog/components";
 import { isRealTarget } from "../model/gpuLists";
-import type { Carrier, GpuList, Unit } from "../model/model";
+import type { GpuList, Unit } from "../model/model";
 import { and, arrival } from "../values/guard";
 import { split } from "../values/lists";
-import { contains, spanKey } from "../values/span";
+import { contains } from "../values/span";
 import { asString, outline, spanOf, trim } from "../values/strings";
-import { alternatives, somePiece, type Plain } from "../values/text";
+import { alternatives, type Plain } from "../values/text";
 import type { Problem, Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { flowsInto, isOwn, styleOf } from "./support/gpuLists";
@@ -32,7 +32,7 @@ of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag
         for (const { guard, value } of alternatives(item.value)) {
           const meetsWhere = arrival(list.guard, and(item.guard, guard));
           const blanks = unit.ecosystem === "cmake" ? leadingBlank(value, list) : [];
-          for (const problem of [...checkItem(trim(value), list, accepted, unit), ...blanks])
+          for (const problem of [...checkItem(trim(value), list, accepted), ...blanks])
             yield { ...problem, meetsWhere };
         }
       }
@@ -67,20 +67,11 @@ function isReworked(list: GpuList, unit: Unit): boolean {
 }
 
 /** Once HIP has read the variable, a project may give it another form in order to print it. */
-function comesAfterHip(list: GpuList, { ecosystem, dependencies, settings }: Unit): boolean {
+function comesAfterHip(list: GpuList, { ecosystem, dependencies, settings, unread }: Unit): boolean {
   if (ecosystem !== "cmake" || styleOf(list.consumer) !== "package") return false;
   const finds = dependencies.filter(({ components }) => components.length > 0);
   const isOwnValue = settings.some((each) => each.span === list.span && isOwn(each));
-  return isOwnValue && finds.length > 0 && finds.every(({ order }) => order < list.order);
-}
-
-/** Whether other code reads the variable that holds a list, and may split it in its own way. */
-function hasOtherReaders(item: Plain, { carriers }: Unit): boolean {
-  const span = spanOf(item);
-  const holdsIt = ({ value }: Carrier) =>
-    somePiece(value, (piece) => !!span && !!piece.span && contains(piece.span, span));
-  // One is its definition, and one is the use that is at fault.
-  return new Set(carriers.filter(holdsIt).map((each) => spanKey(each.span))).size > 2;
+  return isOwnValue && finds.length > 0 && [...finds, ...unread].every(({ order }) => order < list.order);
 }
 
 function* leadingBlank(item: Plain, list: GpuList): Iterable<Problem> {
@@ -110,7 +101,7 @@ function* printedList({ value, span, consumer, entries }: GpuList, accepted: str
   };
 }
 
-function* checkItem(item: Plain, list: GpuList, accepted: string, unit: Unit): Iterable<Problem> {
+function* checkItem(item: Plain, list: GpuList, accepted: string): Iterable<Problem> {
   const wanted = accepted.charAt(0);
   const severity = list.direct ? "error" : "warning";
   const advice = `${list.consumer} takes ${names[wanted]} between targets`;
@@ -148,6 +139,6 @@ function* checkItem(item: Plain, list: GpuList, accepted: string, unit: Unit): I
     ...place,
     severity,
     message: `${advice}, not ${names[separator] ?? "blanks"}.`,
-    remedies: corrected ? replacing(item, corrected, list.direct && !hasOtherReaders(item, unit)) : [],
+    remedies: corrected ? replacing(item, corrected, list.direct) : [],
   };
 }

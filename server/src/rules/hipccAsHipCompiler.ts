@@ -1,4 +1,5 @@
 import { mayBeReplaced } from "../model/heldFacts";
+import type { Setting, Unit } from "../model/model";
 import type { Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { compilersOf } from "./support/compilers";
@@ -15,16 +16,11 @@ The HIP language needs Clang itself. hipcc is fine as the C++ compiler of a proj
   *check(unit) {
     const enablesHip = unit.uses.some(({ how }) => how === "language");
     const runsCMake =
-      unit.programs.some(({ name }) => name === "cmake") ||
-      // There a dependency on CMake also chooses it as the build system.
-      (unit.ecosystem === "nix" && unit.dependencies.some(({ name }) => name === "cmake")) ||
-      unit.settings.some(({ name }) => name.startsWith("CMAKE_"));
+      unit.programs.some(({ name }) => name === "cmake") || unit.settings.some(({ name }) => name.startsWith("CMAKE_"));
     for (const { name, text, setting, guard } of compilersOf(unit, "CMAKE_HIP_COMPILER", "HIPCXX")) {
       // Makefiles have a HIPCXX of their own.
-      const isForMake =
-        setting.scope === "argument" &&
-        /^[eg]?make$/.test(unit.programs.findLast(({ order }) => order < setting.order)?.name ?? "");
-      if (name !== "hipcc" || (setting.name === "HIPCXX" && (isForMake || (!enablesHip && !runsCMake)))) continue;
+      if (name !== "hipcc" || (setting.name === "HIPCXX" && (isForMake(setting, unit) || (!enablesHip && !runsCMake))))
+        continue;
       const isHarmless =
         unit.ecosystem === "cmake" && setting.scope !== "argument" && !enablesHip && unit.unread.length === 0;
       yield {
@@ -37,3 +33,10 @@ The HIP language needs Clang itself. hipcc is fine as the C++ compiler of a proj
     }
   },
 };
+
+/** Whether a value is an argument of make, or comes in time for make and too late for CMake. */
+function isForMake({ scope, order }: Setting, { programs }: Unit): boolean {
+  if (scope === "argument") return !/^(cmake|env)$/.test(programs.findLast((each) => each.order < order)?.name ?? "");
+  const later = programs.filter((each) => each.order > order).map(({ name }) => name);
+  return later.some((name) => /^[eg]?make$/.test(name)) && !later.includes("cmake");
+}

@@ -3,7 +3,7 @@ import { compatible, implies } from "../values/guard";
 import { exactSpanOf } from "../values/strings";
 import type { Rule, Severity } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
-import { areInOneRun, cxxCompilersOf, isGcc, type ChosenCompiler } from "./support/compilers";
+import { reachesCompiler, cxxCompilersOf, isGcc, type ChosenCompiler } from "./support/compilers";
 import { styleOf } from "./support/gpuLists";
 import { compiledThroughHipDevice } from "./support/hipDevice";
 import { isCompiledWith, mayCompile } from "./support/links";
@@ -86,7 +86,7 @@ function reachOfDevice(flag: Flag, unit: Unit): Reach {
   const forHip = compilers.filter((compiler) => compilesHip(compiler.name, unit) && alongside(compiler));
   const reaches =
     flag.language === "HIP" ||
-    forHip.some(({ setting }) => areInOneRun(unit, setting, flag)) ||
+    forHip.some(({ setting }) => reachesCompiler(unit, setting, flag)) ||
     compiledThroughHipDevice(unit).some(({ artifact, link }) => gets(artifact) && alongside(link)) ||
     (!flag.language && unit.artifacts.some((artifact) => artifact.sources.some(isHipSource) && gets(artifact))) ||
     unit.flags.some((other) => other.span === flag.span && other.word.startsWith("--offload-arch="));

@@ -2,7 +2,7 @@ import { findGpu } from "../catalog/gpus";
 import { conflictBetween, parseTargetId } from "../catalog/targetId";
 import type { GpuEntry, GpuList, Unit } from "../model/model";
 import { implies } from "../values/guard";
-import { exactSpanOf } from "../values/strings";
+import { exactSpanOf, outline } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { entryAt, replacing } from "./support/advice";
 
@@ -24,6 +24,8 @@ set the same features: \`gfx90a:xnack+\` goes with \`gfx90a:xnack-\`, but not wi
         if (!problem || !findGpu(processor) || extraTargets.includes(entry.id)) continue;
         // Outside a compiler's list, gfx90a-xnack+ and gfx90a_xnack are usual in the names of files and packages.
         if (list.role !== "built" && !new RegExp(`^${processor}:(xnack|sram)`).test(entry.id)) continue;
+        const isPattern = /(xnack|sramecc)[\\[]/.test(outline(list.value));
+        if (list.role !== "built" && isPattern) continue;
         // A feature added to every candidate is how a project keeps those that have it.
         if (list.role !== "built" && !exactSpanOf(entry.text) && isFiltered(entry, unit)) continue;
         const keepsFeatures = features.size > 0 && features.size === entry.id.match(/xnack|sram/gi)?.length;

@@ -11,7 +11,7 @@ import {
   provisionFor,
   provisionOf,
 } from "./support/provision";
-import { atReach, reach } from "./support/scenarios";
+import { atReach, reach, reachOf } from "./support/scenarios";
 
 const hsa = "hsa-runtime64";
 const target = "hsa-runtime64::hsa-runtime64";
@@ -45,15 +45,21 @@ target_link_libraries(agents PRIVATE hsa-runtime64::hsa-runtime64)`,
 function* unprovided(unit: Unit, use: Use): Iterable<Problem> {
   // In CMake the compiler's offload library may find the runtime by itself.
   const isLeftToCompiler = unit.ecosystem === "cmake" && use.how === "offload";
-  if (use.how === "variable" && !isPackageVariable(use)) return;
+  if (use.how === "variable" && !isPackageVariable(unit, use)) return;
   if (use.how === "library" && (use.name.includes("/") || hasLibraryPath(unit))) return;
   const provision = provisionFor(unit, use);
   if (!isLacking(provision) || definesItself(unit, use)) return;
+  const mayBeTestedFor = use.how === "library" && reachOf(use.guard, true) !== "certain";
   const need = use.how === "offload" ? `OpenMP offload (${use.name}) needs` : `${use.name} needs`;
   const isUnsure = provision.by === "maybe";
   const supply = isUnsure ? `only ${provision.what} may supply it` : `nothing provides it${outOfSight(unit, use)}`;
   yield {
-    severity: isUnsure || isLeftToCompiler ? "information" : use.how === "imported-target" ? "error" : "warning",
+    severity:
+      isUnsure || isLeftToCompiler || mayBeTestedFor
+        ? "information"
+        : use.how === "imported-target"
+          ? "error"
+          : "warning",
     span: use.nameSpan ?? use.span,
     message: `${need} the HSA runtime, and ${supply}: ${howToDeclare(unit, hsa)}.`,
     related: isUnsure ? [{ span: provision.place.span, message: "This may supply it" }] : [],
@@ -63,7 +69,7 @@ function* unprovided(unit: Unit, use: Use): Iterable<Problem> {
 
 /** Whether a CMake project points the linker at directories of its own choice. */
 function hasLibraryPath({ ecosystem, flags }: Unit): boolean {
-  return ecosystem === "cmake" && flags.some(({ word }) => word.startsWith("-L"));
+  return ecosystem === "cmake" && flags.some(({ word }) => /^(-Wl,|LINKER:)?-L/.test(word));
 }
 
 function* unlinked(unit: Unit, call: Use): Iterable<Problem> {

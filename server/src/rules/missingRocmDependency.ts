@@ -64,11 +64,11 @@ From ROCm 7.0 a program that calls hipRTC must link \`hiprtc::hiprtc\`, since HI
   },
 };
 
-function needsPackage({ ecosystem }: Unit, use: Use): boolean {
+function needsPackage(unit: Unit, use: Use): boolean {
   if (use.how === "imported-target" || use.how === "lookup") return !use.name.startsWith("hip-lang::");
-  if (use.how === "variable") return isPackageVariable(use);
+  if (use.how === "variable") return isPackageVariable(unit, use);
   // CMake finds a library by its name or its path, while a recipe's build root holds only what it declares.
-  return ecosystem !== "cmake" && (use.how === "library" || use.name === "hipcc");
+  return unit.ecosystem !== "cmake" && (use.how === "library" || use.name === "hipcc");
 }
 
 function* unlinkedHiprtc(unit: Unit, scenarios: Scenario[]): Iterable<Problem> {

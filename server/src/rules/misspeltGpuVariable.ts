@@ -44,7 +44,9 @@ find_package(hip CONFIG REQUIRED)`,
       )
         continue;
       if (!isSlip && !holdsTargets(value)) continue;
-      const isSure = !isPlausible(name, meant) || name.startsWith("CMAKE_") || seesEveryReader(unit, setting);
+      const isForwarded = unit.settings.some((other) => other.name === name && other.scope === "argument");
+      const isSure =
+        !isPlausible(name, meant) || name.startsWith("CMAKE_") || (seesEveryReader(unit, setting) && !isForwarded);
       yield {
         severity: isSure ? "warning" : "information",
         span: nameSpan ?? setting.span,

@@ -3,6 +3,7 @@ import { and, implies } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacingAt } from "./support/advice";
 import { locate } from "./support/claims";
+import { areInOneRun } from "./support/runs";
 
 const project = (version: string) => `set(CMAKE_HIP_COMPILER /opt/rocm-6.2.4/llvm/bin/clang++)
 set(CMAKE_PREFIX_PATH /opt/rocm-${version})`;
@@ -14,8 +15,8 @@ export const mixedRocmInstalls: Rule = {
 Spare entries of a search path and alternatives in different branches do not count. Where the major versions differ, the
 code is \`rocm-major-mismatch\`.`,
   example: { file: "CMakeLists.txt", failing: project("6.1.2"), corrected: project("6.2.4") },
-  *check({ claims }) {
-    const paths = claims.filter(({ kind }) => kind === "path");
+  *check(unit) {
+    const paths = unit.claims.filter(({ kind }) => kind === "path");
     for (const claim of paths) {
       const other = paths.find(
         ({ order, exact = "", accepts, guard }) =>
@@ -27,7 +28,7 @@ code is \`rocm-major-mismatch\`.`,
       if (!other) continue;
       yield {
         ...locate({ claim, other, reach: "certain" }),
-        severity: "warning",
+        severity: areInOneRun(unit, other, claim) ? "warning" : "information",
         message: `This build uses both ${other.subject} and ${claim.subject}. Derive all paths from one root.`,
         remedies: replacingAt(claim.origin, claim.exact ?? "", other.exact ?? ""),
       };

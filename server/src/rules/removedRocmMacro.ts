@@ -58,9 +58,11 @@ function severityBesideHip(flag: Flag, unit: Unit): Severity | undefined {
     ({ links }) => flag.scope === "interface" && links.some((link) => link.scope !== "private" && isHip(link)),
   );
   // As HIP, Clang defines the new name by itself.
-  const isAllHip =
-    flag.language === "HIP" ||
-    cxxCompilersOf(unit).some(({ name, guard }) => name === "hipcc" && implies(flag.guard, guard));
+  const isForCxx = flag.language
+    ? flag.language === "CXX"
+    : takers.length > 0 && !takers.some((each) => mayCompile(each, "C"));
+  const isHipcc = cxxCompilersOf(unit).some(({ name, guard }) => name === "hipcc" && implies(flag.guard, guard));
+  const isAllHip = flag.language === "HIP" || (isHipcc && isForCxx && !flag.compiler);
   if (handsOnHip || isAllHip) return "hint";
   if (takers.length === 0) return undefined;
   const hosts = takers.filter((each) => mayCompile(each, "C", "CXX"));

@@ -6,6 +6,7 @@ import { contains } from "../values/span";
 import type { Remedy, Rule, Severity } from "./rule";
 import { replacingAt } from "./support/advice";
 import { contradictionsOf, describeAccepted, describeCounterpart, isWithinMajor, locate } from "./support/claims";
+import { areInOneRun } from "./support/runs";
 import { atReach } from "./support/scenarios";
 
 const kinds: Record<Claim["kind"], { severity: Severity; advice: string }> = {
@@ -36,7 +37,7 @@ endif()`,
   },
   *check(unit, { scenarios }) {
     for (const contradiction of contradictionsOf(unit.claims, scenarios)) {
-      const { claim, scenario, reach } = contradiction;
+      const { claim, other, scenario, reach } = contradiction;
       const isChosen = scenario && !scenario.declaration;
       if (isWithinMajor(contradiction) && !isChosen) continue;
       // A check that stops a build under some option or unknown condition is doing its job.
@@ -48,7 +49,8 @@ endif()`,
       const isGuess = scenario && isNewerThanCatalog(scenario.rocm) && ["package", "soname"].includes(claim.kind);
       const hasFallback =
         claim.optional && unit.dependencies.filter(({ components }) => components.includes("hip")).length > 1;
-      const isMild = isGuess || hasFallback || (claim.kind === "path" && isWithinMajor(contradiction));
+      const mayBeApart = claim.kind === "path" && other?.kind === "path" && !areInOneRun(unit, other, claim);
+      const isMild = isGuess || mayBeApart || hasFallback || (claim.kind === "path" && isWithinMajor(contradiction));
       yield {
         ...locate(contradiction),
         severity: atReach(reach, isMild ? "information" : claim.optional ? "warning" : severity),

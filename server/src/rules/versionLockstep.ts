@@ -1,8 +1,9 @@
-import { compareVersions } from "../catalog/version";
-import type { Dependency, OwnVersion } from "../model/model";
+import { findComponent } from "../catalog/components";
+import { compareVersions, seriesOf } from "../catalog/version";
+import type { Conflict, Dependency, OwnVersion } from "../model/model";
 import { isRocmVersion } from "../model/versions";
 import { PACKAGE, versionIs } from "../values/conditions";
-import { and } from "../values/guard";
+import { allOf, and, forgetting, implies } from "../values/guard";
 import { contains } from "../values/span";
 import type { Rule } from "./rule";
 
@@ -21,7 +22,7 @@ export const versionLockstep: Rule = {
 That version then builds without the dependency, or with any release of it. A dependency that starts or ends at some
 version is no mistake, as long as that version keeps other pins.`,
   example: { file: "package.py", failing: recipe(""), corrected: recipe(`, "6.2.4"`) },
-  *check({ versions: all, dependencies }) {
+  *check({ versions: all, dependencies, conflicts }) {
     const versions = all
       .filter(({ version }) => isRocmVersion(version))
       .sort((a, b) => compareVersions(a.version, b.version));
@@ -53,7 +54,8 @@ version is no mistake, as long as that version keeps other pins.`,
       const hasNoPins = loops.length > 0 && missing.length === loops.length && !hasSuccessor(own);
       // One dependency may start at a later version, but hardly all of them at once.
       const unpinned = loops.length >= 2 ? missing : earlier;
-      const mistaken = hasNoPins ? unpinned : earlier.filter(({ covered }) => covered.slice(index).includes(true));
+      const gaps = hasNoPins ? unpinned : earlier.filter(({ covered }) => covered.slice(index).includes(true));
+      const mistaken = gaps.filter(({ pin }) => couldHave(pin, own, conflicts));
       const pin = mistaken[0]?.pin;
       if (!pin) continue;
       yield {
@@ -69,3 +71,17 @@ version is no mistake, as long as that version keeps other pins.`,
     }
   },
 };
+
+/** Whether a version of the package could have a pin like this one: its component exists, and its options can be chosen. */
+function couldHave(
+  { components, guard, declaredFor = true }: Dependency,
+  { version }: OwnVersion,
+  conflicts: Conflict[],
+): boolean {
+  const { firstRocm = version, lastRocm = version } = findComponent(components[0] ?? "") ?? {};
+  if (compareVersions(version, firstRocm) < 0 || compareVersions(seriesOf(version), seriesOf(lastRocm)) > 0)
+    return false;
+  const options = forgetting(guard, ({ subject }) => subject === PACKAGE);
+  const where = allOf([versionIs(PACKAGE, "==", version), options, declaredFor]);
+  return where !== false && !conflicts.some((conflict) => implies(where, conflict.guard));
+}

@@ -7,7 +7,7 @@ import type { Editing, Renderer, Renderings, Site } from "../editing";
 import { overlaps, type Edit } from "../edits";
 import { ignoreHere, ignoreInFile } from "./ignoring";
 import { quoteForShell } from "./quoting";
-import { isShared, replacedSpan, type Replacement } from "./replacing";
+import { hasOtherReaders, isShared, replacedSpan, type Replacement } from "./replacing";
 import { mends, type Checked } from "./trial";
 
 export type { Checked };
@@ -48,7 +48,7 @@ function proposeReplacement(project: Project, remedy: Replacement): Proposal[] {
   if (!span || isShared(project.units, span)) return [];
   const title =
     remedy.title ?? (text === "" ? `Remove ${source.slice(span.start, span.end).trim()}` : `Change to ${text}`);
-  return [{ title, certain, renderings: [[{ span, text }]] }];
+  return [{ title, certain: certain && !hasOtherReaders(project.units, span), renderings: [[{ span, text }]] }];
 }
 
 function proposeOption(project: Project, remedy: Extract<Remedy, { intent: "replace-option" }>): Proposal[] {

@@ -28,8 +28,7 @@ export function isShared(units: Unit[], span: Span): boolean {
   const entries = units.flatMap(({ gpuLists }) => gpuLists.flatMap(({ entries }) => entries));
   if (entries.some((entry) => contains(entry.span, span))) return false;
 
-  const holdsIt = (text: Text) =>
-    somePiece(text, (piece) => piece.kind === "literal" && !!piece.span && overlaps(piece.span, span));
+  const holdsIt = (text: Text) => holdsSpan(text, span);
   const consumers = new Map<string, string>();
   for (const { settings, flags, programs } of units) {
     for (const { name, scope, value, span: place } of settings) {
@@ -44,4 +43,17 @@ export function isShared(units: Unit[], span: Span): boolean {
     for (const program of programs) if (overlaps(program.span, span)) consumers.set(spanKey(program.span), "program");
   }
   return new Set(consumers.values()).size > 1;
+}
+
+/** Whether `span` is a list of targets in a variable that other code reads too, and may split in its own way. */
+export function hasOtherReaders(units: Unit[], span: Span): boolean {
+  const entries = units.flatMap(({ gpuLists }) => gpuLists.flatMap(({ entries }) => entries));
+  if (new Set(entries.filter((entry) => contains(span, entry.span)).map(({ id }) => id)).size < 2) return false;
+  const holders = units.flatMap(({ carriers }) => carriers).filter(({ value }) => holdsSpan(value, span));
+  // One is its definition, and one is the use that is at fault.
+  return new Set(holders.map((each) => spanKey(each.span))).size > 2;
+}
+
+function holdsSpan(text: Text, span: Span): boolean {
+  return somePiece(text, (piece) => piece.kind === "literal" && !!piece.span && overlaps(piece.span, span));
 }

@@ -1,13 +1,14 @@
 // Projects read COMPILE_OPTIONS, filter it and write it back, so the options that a rule may care about are kept.
-import { always, implies } from "../../values/guard";
+import type { Reset } from "../../model/model";
+import { always } from "../../values/guard";
 import type { List } from "../../values/lists";
-import { asString } from "../../values/strings";
 import { empty, unknown, type Text } from "../../values/text";
 import type { Arg } from "./call";
 import type { Evaluation } from "./evaluation";
 import { appended, asItems, itemsOf, listOf, narrowed } from "./lists";
 import { isInteresting } from "./summary";
 import { bound } from "./variables";
+import { withoutRepeatedOptions } from "./words";
 
 export const COMPILE_OPTIONS = "COMPILE_OPTIONS";
 
@@ -35,27 +36,24 @@ export function inheritOptions(target: string, evaluation: Evaluation): void {
   if (options.length > 0) keep(target, options, evaluation);
 }
 
-/** Adds options, and gives those that CMake keeps. Of the repeats that it drops, only -Xarch_host makes a difference. */
+/** Adds options, and gives those that CMake keeps. */
 export function addOptions(target: string | undefined, args: Arg[], evaluation: Evaluation): Arg[] {
   const added: List = args.flatMap(({ guard, value }) => (isInteresting(value) ? { guard, value } : []));
   if (added.length === 0) return args;
   const earlier = keptOptions(target, evaluation);
   keep(target, appended(earlier, added), evaluation);
-  const isRepeat = ({ word, guard }: Arg) =>
-    word === "-Xarch_host" &&
-    itemsOf(earlier).some((item) => asString(item.value) === word && implies(guard, item.guard));
-  return args.filter((arg) => !isRepeat(arg));
+  return withoutRepeatedOptions(args, itemsOf(earlier));
 }
 
 /** A target, or each that the current directory goes on to define, loses the options that it has so far. */
 export function dropOptions(target: string | undefined, evaluation: Evaluation): void {
-  const dropFrom = (name: string) => {
-    const { recorder, targets, flow } = evaluation;
-    const optionsReplacedAt = recorder.order;
-    for (const each of targets.named(name, flow.guard))
-      recorder.revise((draft) => Object.assign(draft.artifactOf(each) ?? {}, { optionsReplacedAt }));
-  };
   keep(target, empty, evaluation);
-  if (target === undefined) evaluation.handDown(dropFrom, COMPILE_OPTIONS);
-  else dropFrom(target);
+  if (target === undefined) evaluation.handDown((each) => noteReset(each, "private", evaluation), COMPILE_OPTIONS);
+  else noteReset(target, "private", evaluation);
+}
+
+export function noteReset(target: string, scope: Reset["scope"], { recorder, targets, flow }: Evaluation): void {
+  const reset = { scope, order: recorder.order, guard: flow.guard };
+  for (const each of targets.named(target, flow.guard))
+    recorder.revise((draft) => draft.artifactOf(each)?.resets.push(reset));
 }

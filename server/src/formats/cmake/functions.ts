@@ -82,8 +82,12 @@ function runBody(definition: Definition, bindings: Map<string, Text>, evaluation
       }
       for (const [name, value] of bindings) evaluation.provide(name, value);
       evaluation.provide("CMAKE_CURRENT_FUNCTION_LIST_DIR", pathText(dirname(statement.span.file)));
+      const { providers } = evaluation.recorder;
       evaluation.run(statement.body);
-      withdrawLocalTargets(evaluation);
+      withdrawLocalTargets(
+        evaluation,
+        () => evaluation.recorder.providers > providers || /PROPAGATE|CACHE/.test(bodyOf(statement, evaluation)),
+      );
     });
     flow.resume("return");
   }

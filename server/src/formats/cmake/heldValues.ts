@@ -37,10 +37,10 @@ export function withdraw(key: string, guard: Guard, scope: Scope | undefined, ev
 }
 
 /** A function ends. The targets that it has kept to itself, and that no package has read, are never built. */
-export function withdrawLocalTargets(evaluation: Evaluation): void {
+export function withdrawLocalTargets(evaluation: Evaluation, mayHaveLeft: () => boolean): void {
   const { scope } = evaluation.variables;
   for (const name of ["GPU_TARGETS", "AMDGPU_TARGETS"]) {
-    if (scope.hasOwn(name)) withdraw(name, evaluation.flow.guard, scope, evaluation);
+    if (scope.hasOwn(name) && !mayHaveLeft()) withdraw(name, evaluation.flow.guard, scope, evaluation);
   }
 }
 
@@ -48,11 +48,11 @@ export function withdrawLocalTargets(evaluation: Evaluation): void {
 export function withdrawFlags(name: string, guard: Guard, scope: Scope, evaluation: Evaluation): void {
   const { recorder, variables, heldVariables } = evaluation;
   if (!heldVariables.get(name) || scope !== variables.directoryScope) return withdraw(name, guard, scope, evaluation);
-  const { order } = recorder;
+  const [order, reached] = [recorder.order, evaluation.flow.guard];
   recorder.revise(({ held }) => {
     held.replace(name, guard, scope);
     if (scope.parent) return held.shadow(name, guard);
-    for (const flag of held.flagsOf(name)) if (implies(flag.guard, guard)) flag.replacedAt ??= order;
+    for (const flag of held.usedFlags(name)) if (implies(flag.guard, reached)) flag.replacedAt ??= order;
   });
   evaluation.handedDown = evaluation.handedDown.flatMap((each) => {
     const left = each.variable === name ? and(each.guard, not(guard)) : each.guard;

@@ -167,7 +167,12 @@ export function applyPresets(paths: string[], evaluation: Evaluation): void {
     // Where presets offer a choice of GPUs or of installs, nobody expects every one of them to suit their ROCm.
     const isOneOfSeveral = (isAlike: (other: Entry) => boolean) =>
       isAlike(entry) &&
-      entries.some((other) => isAlike(other) && !users.get(other)?.some((each) => names.includes(each)));
+      entries.some(
+        (other) =>
+          isAlike(other) &&
+          other.value?.value !== entry.value?.value &&
+          !users.get(other)?.some((each) => names.includes(each)),
+      );
     const isChoiceOfKind = mentionsTargets(value) || name === "CMAKE_TOOLCHAIN_FILE";
     if (isOneOfSeveral((other) => isChoiceOfKind && other.name === name) || isOneOfSeveral(namesInstall)) {
       guard = and(guard, setting("a preset for another machine is chosen", false));

@@ -57,7 +57,7 @@ export class Targets {
       variables.lookUp("CMAKE_HIP_STANDARD").value,
     );
     recorder.revise((draft) =>
-      draft.addArtifact({ kind, span, guard, order, name, sources: [], links: [], standards }),
+      draft.addArtifact({ kind, span, guard, order, name, sources: [], links: [], resets: [], standards }),
     );
     return target;
   }

@@ -77,7 +77,9 @@ export function recordFlaws(comparisons: Compared[], whole: Guard, evaluation: E
     recorder.unit.comparisons.push({ flaw, ...recorder.fact({ span, guard }), version });
   const tests = comparisons.flatMap(versionTestOf);
   for (const { operator, form, number, span, guard } of tests) {
-    const isDotted = number.includes(".") && exampleOf(form)?.includes(".");
+    // As a decimal number, every version is on the right side of a major one.
+    const isMajor = /^\d+\.0$/.test(number) && /^(<|>=)$/.test(operator.relation);
+    const isDotted = !isMajor && number.includes(".") && exampleOf(form)?.includes(".");
     if (operator.order === "STR" || (operator.order === "" && isDotted)) record("as-strings", number, span, guard);
   }
 
@@ -101,5 +103,6 @@ export function recordFlaws(comparisons: Compared[], whole: Guard, evaluation: E
     start: Math.min(major.span.start, minor.span.start),
     end: Math.max(major.span.end, minor.span.end),
   };
-  record("parts-separately", `${major.number}.${minor.number}`, span, major.guard);
+  const meantMajor = Number(major.number) - Number(major.operator.relation === "<");
+  record("parts-separately", `${meantMajor}.${minor.number}`, span, major.guard);
 }

@@ -57,10 +57,16 @@ function withoutWrapper({ guard, value }: Word): List {
   return split(slice(value, "SHELL:".length), " \t").map((word) => ({ ...word, guard: and(guard, word.guard) }));
 }
 
-/** CMake drops repeated options. That matters only for one that changes the meaning of the next. */
-function withOneXarch(words: Word[]): Word[] {
-  const [first, ...repeats] = words.filter(({ value }) => asString(value) === "-Xarch_host");
-  return first ? words.filter((word) => !repeats.includes(word) || !implies(word.guard, first.guard)) : words;
+/** CMake drops repeated options. That matters for -Xarch_host, and for the flags that need it. */
+export function withoutRepeatedOptions<T extends Word>(words: T[], earlier: List = []): T[] {
+  const seen = [...earlier];
+  return words.filter((word) => {
+    const option = asString(word.value) ?? "";
+    if (!/^-(Xarch_host|fcf-|fstack-)/.test(option)) return true;
+    const isRepeat = seen.some((other) => asString(other.value) === option && implies(word.guard, other.guard));
+    if (!isRepeat) seen.push(word);
+    return !isRepeat;
+  });
 }
 
 function testsLanguage(guard: Guard): boolean {
@@ -71,8 +77,8 @@ function testsLanguage(guard: Guard): boolean {
 export function recordOptions(recorder: Recorder, args: Arg[], use: FlagUse, span: Span, prefix = ""): void {
   if (args.length === 0) return;
   const items = generatedItems(args);
-  const given = prefix ? prefixed(prefix, items) : meantWords(items);
-  const words = (use.isListed ? withOneXarch(given) : given).flatMap(withoutWrapper);
+  const given: Word[] = prefix ? prefixed(prefix, items) : meantWords(items);
+  const words = (use.isListed ? withoutRepeatedOptions(given) : given).flatMap(withoutWrapper);
   // -Xarch_host for one language changes the meaning of the next flag for that language alone.
   const isAfterXarch = (at: number) =>
     outline(words[at - 1]?.value ?? empty) === "-Xarch_host" && testsLanguage(words[at - 1]?.guard ?? true);

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { spanIn, type SourceFile } from "../../languages/source";
 import { recordPackageVersion, recordSource } from "../../model/versions";
-import { equals } from "../../values/conditions";
+import { equals, standIn } from "../../values/conditions";
 import { and, anyOf, isExact, not, type Guard } from "../../values/guard";
 import { asString, outline, spanOf } from "../../values/strings";
-import type { Text } from "../../values/text";
+import { isPlain, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { readStructured, readTemplated } from "./documents";
 import { Template } from "./jinja/template";
@@ -44,6 +44,10 @@ export function readConda(file: SourceFile, reading: Reading): void {
   if (version) environment.set("PKG_VERSION", version);
   const scripts = new Scripts(recorder, reading, (name) => environment.get(name));
 
+  // Among several releases of ROCm, a skip that we cannot evaluate may be what leaves one out.
+  const hasSeveralRocms = [...variants].some(([name, { value }]) => /rocm|hip/i.test(name) && !isPlain(value));
+  const unknownSkip = !hasSeveralRocms || standIn("the recipe is not skipped");
+
   function readPackage(owner: Node, name: Text | undefined, fallback?: string): void {
     if (name) environment.set("PKG_NAME", name);
     recordRequirements(recorder, owner);
@@ -51,7 +55,7 @@ export function readConda(file: SourceFile, reading: Reading): void {
     scripts.runTests(owner);
   }
 
-  flow.when(whereBuilt(root), () => {
+  flow.when(whereBuilt(root, unknownSkip), () => {
     const name = textAt(root, "package", "name") ?? textAt(root, "recipe", "name");
     recorder.unit.name = asString(name ?? []) || recorder.unit.name;
     if (version) recordPackageVersion(recorder, recorder.unit.name, version, { span });
@@ -68,7 +72,7 @@ export function readConda(file: SourceFile, reading: Reading): void {
     for (const cache of nodesAt(root, "cache")) readPackage(cache, name, defaultScript);
     outputs.forEach((output, index) => {
       // Each output is built in an environment of its own.
-      const own = and(outputs.length === 1 || equals("output", String(index)), whereBuilt(output));
+      const own = and(outputs.length === 1 || equals("output", String(index)), whereBuilt(output, unknownSkip));
       const outputName = textAt(output, "name") ?? textAt(output, "package", "name");
       flow.when(own, () => readPackage(output, outputName, isStructured ? defaultScript : undefined));
     });
@@ -82,10 +86,10 @@ function textAt(owner: Node, ...path: string[]): Text | undefined {
 }
 
 /** Where a recipe or an output is not skipped. One that is always skipped on Linux is still checked. */
-function whereBuilt(owner: Node): Guard {
+function whereBuilt(owner: Node, ifUnknown: Guard): Guard {
   const skips = nodesAt(owner, "build", "skip").filter(
     (node) => node.kind === "scalar" && /^true$/i.test(outline(node.text)),
   );
   const built = not(anyOf(skips.map(({ guard }) => guard)));
-  return and(owner.guard, built === false || !isExact(built) || built);
+  return and(owner.guard, built === false || (isExact(built) ? built : ifUnknown));
 }

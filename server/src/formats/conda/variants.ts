@@ -66,8 +66,9 @@ export function readVariants(
     const file = reading.files.read(join(dirname(recipe), name));
     const root = file && readTemplated(file, new Template(recorder, reading, "{{", builtIn), reading).root;
     if (root?.kind !== "mapping") continue;
+    // One group may be written as a plain list.
     const zipped = nodesAt(root, "zip_keys")
-      .flatMap(itemsOf)
+      .flatMap((keys) => [keys, ...itemsOf(keys).filter(({ kind }) => kind === "list")])
       .map((group) => scalarsOf(group).map(({ text }) => outline(text)));
     for (const { key, written } of root.entries) {
       const values = nodesAt(root, key).flatMap(scalarsOf);

@@ -4,7 +4,8 @@ import { Shell } from "../../languages/shell/shell";
 import { recordFlags } from "../../model/flags";
 import { recordGpus, recordPhase } from "../../model/gpuLists";
 import { recordSetting } from "../../model/settings";
-import { and, type Guard } from "../../values/guard";
+import { equals } from "../../values/conditions";
+import { allOf, type Guard } from "../../values/guard";
 import { split } from "../../values/lists";
 import { spanOf } from "../../values/strings";
 import { concat, literal, symbol, type Text } from "../../values/text";
@@ -35,11 +36,13 @@ export function runSteps(parameters: Parameters, reading: Reading): void {
     if (![options, `pre${options}`, command].some(parameters.get)) continue;
     const program = parameters.get(command) ? parameters.text(command) : literal(usual);
     const [before, after] = [rounds(`pre${options}`), rounds(options)];
-    for (let round = 0; round < Math.max(before.length, after.length); round++) {
+    const count = Math.max(before.length, after.length);
+    for (let round = 0; round < count; round++) {
       const [first, last] = [before[round] ?? before[0], after[round] ?? after[0]];
       if (!first || !last) continue;
       const line = concat(parameters.resolved(first.value), blank, program, blank, parameters.resolved(last.value));
-      recordPhase(python.recorder, options, () => run(line, and(first.guard, last.guard)));
+      const isThisRound = count === 1 || equals("the round", String(round));
+      recordPhase(python.recorder, options, () => run(line, allOf([first.guard, last.guard, isThisRound])));
     }
   }
   for (const { value, guard } of commandLists.flatMap((name) => parameters.items(name))) {

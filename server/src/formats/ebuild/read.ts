@@ -55,7 +55,7 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
   for (const phase of phases) {
     // Eclasses call the functions that are named after a phase.
     const isOfPhase = new RegExp(`^(pkg|src|python|multilib_src)_${phase}(_all)?$`);
-    for (const each of shell.functionNames())
+    for (const each of [...shell.functions.keys()])
       if (isOfPhase.test(each)) recordPhase(recorder, phase, () => shell.call(each, span));
     if (phase === "configure" || phase === "compile") shell.environment.mayBuild();
   }

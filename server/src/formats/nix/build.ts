@@ -9,8 +9,9 @@ import { recordFlags } from "../../model/flags";
 import { recordPhase } from "../../model/gpuLists";
 import { within, type Place, type Recorder } from "../../model/recorder";
 import { recordSetting } from "../../model/settings";
-import { recordPackageVersion, recordSource } from "../../model/versions";
+import { isRocmTest, recordPackageVersion, recordSource } from "../../model/versions";
 import { recordWrittenText } from "../../model/writtenText";
+import { someTest } from "../../values/guard";
 import { split } from "../../values/lists";
 import { outline } from "../../values/strings";
 import { either, empty, literal, mapPieces, type Text } from "../../values/text";
@@ -71,6 +72,26 @@ export class Build {
       }
     }
     this.runScripts();
+    this.recordCMake();
+    this.recordBroken();
+  }
+
+  /** CMake among the inputs configures the build, unless that is turned off. */
+  private recordCMake(): void {
+    const { derivation, recorder } = this;
+    const cmake = recorder.unit.dependencies.find(({ name }) => name === "cmake");
+    const isOff = ["dontUseCmakeConfigure", "dontConfigure", "configurePhase"].some((name) =>
+      derivation.entries.has(name),
+    );
+    if (cmake && !isOff) recorder.unit.programs.push({ name: "cmake", ...recorder.fact(cmake) });
+  }
+
+  private recordBroken(): void {
+    const { derivation, recorder, nix } = this;
+    const meta = derivation.get("meta");
+    const broken = meta && attributesOf(meta).get("broken");
+    const guard = broken ? nix.truth(broken) : false;
+    if (someTest(guard, isRocmTest)) recorder.unit.conflicts.push(recorder.fact({ span: derivation.span, guard }));
   }
 
   private placeOf({ span = this.derivation.span, present }: Attribute): Place {

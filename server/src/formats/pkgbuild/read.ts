@@ -39,7 +39,7 @@ export function readPkgbuild(file: SourceFile, reading: Reading): void {
   recordDependencies(shell, declared, "build");
 
   for (const phase of ["prepare", "build", "check"]) recordPhase(recorder, phase, () => shell.call(phase, span));
-  for (const phase of shell.functionNames().filter((each) => /^package(_|$)/.test(each))) {
+  for (const phase of [...shell.functions.keys()].filter((each) => /^package(_|$)/.test(each))) {
     shell.subshell(() => {
       if (phase !== "package") shell.set("pkgname", literal(phase.slice("package_".length)));
       shell.call(phase, span);

@@ -2,7 +2,7 @@ import { entriesOf, itemsOf } from "../../languages/python/collections";
 import { joined, textOf, truthOf } from "../../languages/python/conversions";
 import { argument, none, stringOf, text } from "../../languages/python/values";
 import { unknownValue, type Call, type Item, type Value } from "../../languages/python/values";
-import { recordArguments } from "../../model/commandLine";
+import { afterOption, recordArguments } from "../../model/commandLine";
 import { recordFlags } from "../../model/flags";
 import { recordGpus } from "../../model/gpuLists";
 import { HeldFacts } from "../../model/heldFacts";
@@ -74,8 +74,9 @@ export const buildHelpers: Record<string, Helper> = {
 /** Arguments for the package's build system, each in the place where it was added. */
 export function recordBuildArguments({ python, recorder }: Recipe, items: Item[], span: Span): void {
   const earlier = new HeldFacts();
+  let word: Text | undefined;
   for (const { value, guard, span: added } of items) {
-    const word = textOf(python, value);
+    word = afterOption(word, textOf(python, value));
     // Linker flags and libraries are arguments of their own in some build systems.
     const isFlag = /^(-l|-fopenmp-targets=)/.test(outline(word));
     const [words, place] = [[{ guard, value: word }], { span: added ?? span }];
@@ -89,8 +90,7 @@ export function recordBuildArguments({ python, recorder }: Recipe, items: Item[]
 /** No option takes the text of a Python tuple, whatever its name. `known` lists were there before this word. */
 function recordStrayTuple(recorder: Recorder, word: Text, place: Place, known: number): void {
   const tuple = word.find((piece) => piece.kind === "symbol" && piece.meaning.is === "targets" && piece.meaning.tuple);
-  if (!tuple || recorder.unit.gpuLists.slice(known).some(({ role, separators }) => role === "built" && separators))
-    return;
+  if (!tuple || recorder.unit.gpuLists.slice(known).some(({ role }) => role === "built")) return;
   const before = outline(word.slice(0, word.indexOf(tuple)));
   const consumer = /(?:^-D)?([\w-]+)(?::[A-Z]+)?=$/.exec(before.slice(-100))?.[1];
   const separators = consumer?.startsWith("--") ? "," : ";";

@@ -1,13 +1,13 @@
 import { componentsOfPackage } from "../../catalog/components";
 import { spackTargets } from "../../catalog/gpus";
 import { textOf } from "../../languages/python/conversions";
-import { argument, unknownValue } from "../../languages/python/values";
+import { argument, stringOf, unknownValue } from "../../languages/python/values";
 import { recordDependency } from "../../model/dependencies";
 import type { Dependency } from "../../model/model";
 import { within, type Place } from "../../model/recorder";
 import { isRocmTest } from "../../model/versions";
 import { PACKAGE } from "../../values/conditions";
-import { and, forgetting, implies, isExact, not, testsOf, type Guard } from "../../values/guard";
+import { allOf, and, forgetting, implies, isExact, not, testsOf, type Guard } from "../../values/guard";
 import { outline, spanOf } from "../../values/strings";
 import { alternatives, empty } from "../../values/text";
 import { asksForRocm, recordTargets, satisfies, targetsIn } from "./conditions";
@@ -36,17 +36,24 @@ function targetsOf(recipe: Recipe, name: string, node: SpecNode, isRocm: boolean
   return hasOwn && recipe.variants.has(TARGETS) ? "free" : undefined;
 }
 
-export function declareDependency(recipe: Recipe, { call, implicit }: Directive, where: Guard): void {
+export function declareDependency(recipe: Recipe, { call, implicit, conditions }: Directive, where: Guard): void {
+  const blocks = conditions.slice(0, -1).filter((each) => stringOf(each)?.includes(":"));
+  const declaredFor = allOf(blocks.map((each) => satisfies(recipe, each, call.span)));
   const written = textOf(recipe.python, argument(call, 0, "spec") ?? unknownValue());
   for (const { guard, value } of alternatives(written)) {
     const { root, dependencies } = parseSpec(value);
     const place = { span: call.span, guard: and(where, guard) };
     if (!root.name) recipe.recorder.unread("a dependency whose name is not known", place);
-    for (const node of [root, ...dependencies]) declareNode(recipe, node, place, implicit);
+    for (const node of [root, ...dependencies]) declareNode(recipe, node, place, { implicit, declaredFor });
   }
 }
 
-function declareNode(recipe: Recipe, node: SpecNode, given: Required<Place>, implicit?: boolean): void {
+function declareNode(
+  recipe: Recipe,
+  node: SpecNode,
+  given: Required<Place>,
+  more: Pick<Dependency, "implicit" | "declaredFor">,
+): void {
   if (!node.name) return;
   const { recorder } = recipe;
   const name = outline(node.name);
@@ -62,7 +69,7 @@ function declareNode(recipe: Recipe, node: SpecNode, given: Required<Place>, imp
   const isKnown = componentsOfPackage("spack", name).length > 0;
   const version = isKnown && node.versions ? requestOf(node.versions) : undefined;
   const isRocm = isKnown || rocmPackageName.test(name);
-  recordDependency(recorder, { name, version, implicit, targets: targetsOf(recipe, name, node, isRocm) }, place);
+  recordDependency(recorder, { name, version, targets: targetsOf(recipe, name, node, isRocm), ...more }, place);
   if (!isKnown && (isRocm || asksForRocm(node))) recorder.unread(`the dependency ${name}`, place);
 }
 

@@ -1,6 +1,7 @@
 import { textOf } from "../../languages/python/conversions";
 import { argument, callable, none, own, stringOf, unknownValue } from "../../languages/python/values";
 import type { Call, HostObject, PythonFunction, Value } from "../../languages/python/values";
+import { setting } from "../../values/conditions";
 import { allOf, and, not, or, type Guard } from "../../values/guard";
 import { outline } from "../../values/strings";
 import { satisfies } from "./conditions";
@@ -57,7 +58,7 @@ export function applyDirectives(recipe: Recipe, directives: Directive[]): void {
     const where = allOf([guard, ...conditions.map((each) => satisfies(recipe, each, call.span))]);
     if (where !== false) kinds[name]?.apply?.(recipe, directive, where);
   }
-  refuseConditionalValues(recipe);
+  refuseWhatCannotBeChosen(recipe);
   const propagates = directives.some(({ call }) =>
     call.args.some(
       ({ value }) => value.kind === "text" && outline(textOf(recipe.python, value)).includes(`${TARGETS}==`),
@@ -68,11 +69,13 @@ export function applyDirectives(recipe: Recipe, directives: Directive[]): void {
   }
 }
 
-/** A variant cannot take a `conditional` value where its condition fails. */
-function refuseConditionalValues(recipe: Recipe): void {
+/** A variant cannot be on where it does not exist, nor take a `conditional` value where its condition fails. */
+function refuseWhatCannotBeChosen(recipe: Recipe): void {
   const { recorder, variants, conditionsOfValues } = recipe;
   const { span } = recorder.unit;
-  for (const [name, { values = [] }] of variants) {
+  for (const [name, { values = [], kind, exists }] of variants) {
+    if (kind === "switch" && exists !== true)
+      recorder.unit.conflicts.push(recorder.fact({ span, guard: and(setting(`+${name}`), not(exists)) }));
     for (const { value } of values) {
       const condition = conditionsOfValues.get(value);
       if (!condition) continue;

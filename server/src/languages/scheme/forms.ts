@@ -1,3 +1,5 @@
+import { PROBE } from "../../model/commandLine";
+import { opaque } from "../../values/conditions";
 import { always, not } from "../../values/guard";
 import { contains } from "../functional/comparisons";
 import { exactly } from "../functional/lists";
@@ -109,6 +111,18 @@ function cut({ scheme, parts, scope }: Form): Value {
   });
 }
 
+/** What is allowed to fail is no need of a build. */
+function trying(run: (form: Form) => Value) {
+  return (form: Form): Value => {
+    form.scheme.given(opaque(PROBE), () => run(form));
+    return unknown(form.site);
+  };
+}
+
+function callSecond({ scheme, parts, scope, site }: Form): Value {
+  return scheme.call(scheme.evaluate(parts[1], scope), [], site);
+}
+
 const notEvaluated = ({ site }: Form) => unknown(site);
 
 export const standardForms: Macros = {
@@ -161,11 +175,10 @@ export const standardForms: Macros = {
   "use-modules": notEvaluated,
   "define-syntax": notEvaluated,
   "define-syntax-rule": notEvaluated,
-  // What may fail is no need of a build.
-  "false-if-exception": notEvaluated,
-  guard: notEvaluated,
-  catch: notEvaluated,
-  "with-exception-handler": notEvaluated,
+  "false-if-exception": trying(({ scheme, parts, scope }) => scheme.evaluate(parts[0], scope)),
+  guard: trying(bodyAfterFirst),
+  catch: trying(callSecond),
+  "with-exception-handler": trying(callSecond),
   // These bind variables in ways that we do not follow, so their bodies would see the wrong ones.
   do: notEvaluated,
   receive: notEvaluated,

@@ -7,6 +7,7 @@ import { join } from "../../values/lists";
 import { meaningOf } from "../../values/strings";
 import { literal, unknown } from "../../values/text";
 import { matching, recordCompared } from "./conditions";
+import { givesUp, goesOnAfterFailure } from "./failures";
 import type { Shell } from "./shell";
 import type { Command, Statement, WordSyntax } from "./syntax";
 import { itemsOf, scalar } from "./variables";
@@ -18,7 +19,7 @@ const mostRounds = 100;
 export function runIf(shell: Shell, { condition, body, otherwise }: Of<"if">, place: Place): void {
   const [outer, tests] = [shell.versionTests, []];
   shell.versionTests = tests;
-  if ([...body, ...otherwise].some(givesUp)) shell.runAll(condition);
+  if ([...body, ...otherwise].some((each) => givesUp(shell, each))) shell.runAll(condition);
   else shell.trying(() => shell.runAll(condition));
   shell.versionTests = outer;
   const isInVersionTest = someTest(shell.reading.flow.guard, isRocmTest);
@@ -39,24 +40,8 @@ function hasAlternatives(statement: Statement): boolean {
   return hasAlternatives(first) || rest.some((each) => each.operator === "||" || hasAlternatives(each.statement));
 }
 
-function givesUp(statement: Statement): boolean {
-  if (statement.kind === "group" || statement.kind === "subshell") return statement.body.some(givesUp);
-  return statement.kind === "simple" && /^(exit|die|false|return|error)$/.test(statement.words[0]?.raw ?? "");
-}
-
-/** An `if` on `$?`, after which the script goes on either way. */
-export function asksHowItWent(statement: Statement | undefined): boolean {
-  if (statement?.kind !== "if" || [...statement.body, ...statement.otherwise].some(givesUp)) return false;
-  return statement.condition.some((test) => "words" in test && test.words?.some(({ raw }) => raw.includes("$?")));
-}
-
-/** Such as `|| continue`, or an assignment that notes how the command before it went. */
-function goesOnAfterFailure({ operator, statement }: Of<"chain">["rest"][number]): boolean {
-  return operator === "||" ? !givesUp(statement) : statement.kind === "simple" && statement.words.length === 0;
-}
-
 export function runChain(shell: Shell, { first, rest }: Of<"chain">, place: Place): void {
-  if (rest.some(goesOnAfterFailure)) shell.trying(() => shell.runOne(first));
+  if (rest.some((each) => goesOnAfterFailure(shell, each))) shell.trying(() => shell.runOne(first));
   else shell.runOne(first);
   shell.reading.flow.sequence(rest, ({ operator, statement }) => {
     const goesOn = operator === "&&" ? shell.status : not(shell.status);

@@ -129,6 +129,8 @@ export function outputOf(program: string, words: List, input: Text | undefined):
   }
   const operands = words.flatMap(({ guard, value }) => (guard === true ? (asString(value) ?? []) : []));
   if (operands.length < words.length) return undefined;
+  // ROCm's packages are built for no other system.
+  if (program === "uname" && /^(-s)?$/.test(operands.join())) return concat(literal("Linux"), newline);
   if (program === "hipconfig") return hipconfig(operands);
   if (!input || somePiece(input, (piece) => piece.kind === "symbol" && piece.meaning.is === "output")) return undefined;
   if (program === "tr") return tr(operands, input);

@@ -14,9 +14,10 @@ import { symbol, unknown, type Text } from "../../values/text";
 import { assign, declare } from "./assignments";
 import { builtins, printInto } from "./builtins";
 import { extendedTest } from "./conditions";
-import { asksHowItWent, runCase, runChain, runChoice, runFor, runIf, runPipeline, runWhile } from "./control";
+import { runCase, runChain, runChoice, runFor, runIf, runPipeline, runWhile } from "./control";
 import { Environment } from "./environment";
 import { Expander } from "./expansion";
+import { asksHowItWent } from "./failures";
 import { outputOf, withoutFinalNewlines } from "./output";
 import { parseScript } from "./parser";
 import { declaringCommands, type SimpleCommand, type Statement } from "./syntax";
@@ -57,7 +58,7 @@ export class Shell {
   /** Present while the condition of an `if` runs. */
   versionTests?: VersionTest[];
   loops = 0;
-  private readonly functions = new Map<string, Statement>();
+  readonly functions = new Map<string, Statement>();
   private readonly running: string[] = [];
   private readonly statuses: Variables<Guard>;
   /** Present while something takes the output. */
@@ -100,10 +101,6 @@ export class Shell {
     return variable ? itemsOf(variable) : [];
   }
 
-  functionNames(): string[] {
-    return [...this.functions.keys()];
-  }
-
   /** Runs a function of the script, if there is one of this name. */
   call(name: string, span: Span): void {
     if (this.functions.has(name)) this.execute([always(literal(name))], { span });
@@ -138,7 +135,7 @@ export class Shell {
   runAll(statements: Statement[]): void {
     if (statements.length === 0) this.status = true;
     this.reading.flow.sequence(statements.entries(), ([at, statement]) => {
-      if (asksHowItWent(statements[at + 1])) this.trying(() => this.runOne(statement));
+      if (asksHowItWent(this, statements[at + 1])) this.trying(() => this.runOne(statement));
       else this.runOne(statement);
     });
   }

@@ -20,7 +20,10 @@ function violation(claim: Claim): Guard {
 /** A pin that follows the recipe's own version moves with it in an upgrade. */
 function movesWith(claim: Claim, { replaced }: Scenario): boolean {
   if (!replaced || replaced.evidence === "pin") return false;
-  return claim.exact === replaced.version || (!!claim.origin && claim.subject.includes(seriesOf(replaced.version)));
+  const series = seriesOf(replaced.version);
+  return (
+    claim.exact === replaced.version || claim.exact === series || (!!claim.origin && claim.subject.includes(series))
+  );
 }
 
 const known = new WeakMap<Scenario[], Contradiction[]>();

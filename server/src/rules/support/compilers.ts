@@ -1,8 +1,8 @@
-import { isBuildTool } from "../../model/commandLine";
 import { OTHER_BUILD, type Flag, type Setting, type Unit } from "../../model/model";
 import { and, compatible, type Guard } from "../../values/guard";
 import { asString, outline, slice } from "../../values/strings";
 import { alternatives, type Plain } from "../../values/text";
+import { areInOneRun } from "./runs";
 
 export interface ChosenCompiler {
   /** The program's name, without its directory. */
@@ -33,16 +33,11 @@ export function isGcc({ name }: { name: string }): boolean {
   return /(^|-)g(\+\+|cc)(-\d+)?$/.test(name);
 }
 
-/** Whether a setting and a flag of a recipe surely reach one build, as they need not where it has several. */
-export function areInOneRun({ ecosystem, programs, settings }: Unit, setting: Setting, flag: Flag): boolean {
+/** Whether a setting and a flag surely reach one build. */
+export function reachesCompiler(unit: Unit, setting: Setting, flag: Flag): boolean {
   if (flag.compiler) return true;
-  if (ecosystem === "cmake") return (setting.artifact === OTHER_BUILD) === (flag.artifact === OTHER_BUILD);
-  const carrier = settings.findLast(({ order }) => order < flag.order);
-  if (!carrier) return true;
-  const [first, last] = carrier.order < setting.order ? [carrier, setting] : [setting, carrier];
-  const runs = programs.filter(({ name, order }) => isBuildTool(name) && first.order < order && order < last.order);
-  // A program is recorded before its arguments.
-  return runs.length <= (first.scope === "environment" && last.scope === "argument" ? 1 : 0);
+  if (unit.ecosystem === "cmake") return (setting.artifact === OTHER_BUILD) === (flag.artifact === OTHER_BUILD);
+  return areInOneRun(unit, setting, flag);
 }
 
 /** Whether HIP may be built for NVIDIA where `guard` holds. */

@@ -1,8 +1,9 @@
 import { componentOfLibrary, componentOfTarget } from "../../catalog/components";
-import type { Artifact, Flag, Link, Unit } from "../../model/model";
-import { and, or, type Guard } from "../../values/guard";
+import type { Artifact, Flag, Link, Reset, Unit } from "../../model/model";
+import { and, not, or, type Guard } from "../../values/guard";
 import { HOLE } from "../../values/strings";
 import { artifactsNamed, flagsOf } from "./lookups";
+import { reachOf } from "./scenarios";
 
 export interface Linked {
   /** The artifact and those of the unit that it links, directly or not. */
@@ -58,12 +59,19 @@ function follow(unit: Unit, start: Artifact, usageOnly: boolean): Linked {
 
 /** Whether a compile flag reaches an artifact's sources, as its own or from something that it links. */
 export function isCompiledWith(unit: Unit, artifact: Artifact, flag: Flag): boolean {
-  const { artifact: owner, scope, phase, order, replacedAt } = flag;
-  const isOwnOption = phase === "compile" && (owner === undefined || owner === artifact.name);
-  if (isOwnOption && order < (artifact.optionsReplacedAt ?? -1)) return false;
-  if (owner === undefined) return replacedAt === undefined || (order < artifact.order && artifact.order < replacedAt);
-  if (owner === artifact.name) return scope !== "interface";
-  return !!scope && scope !== "private" && linkedBy(unit, artifact, true).artifacts.some(({ name }) => name === owner);
+  const { artifact: owner, scope, order, replacedAt } = flag;
+  if (owner === undefined || owner === artifact.name) {
+    const isInTime = replacedAt === undefined || (order < artifact.order && artifact.order < replacedAt);
+    return scope !== "interface" && isInTime && !isReset(flag, artifact, "private");
+  }
+  const handsItOn = (linked: Artifact) => linked.name === owner && !isReset(flag, linked, "interface");
+  return !!scope && scope !== "private" && linkedBy(unit, artifact, true).artifacts.some(handsItOn);
+}
+
+function isReset({ isListed, order, guard }: Flag, { resets }: Artifact, scope: Reset["scope"]): boolean {
+  const takesItAway = (reset: Reset) =>
+    and(guard, reset.guard) !== false && reachOf(and(guard, not(reset.guard)), false) !== "certain";
+  return !!isListed && resets.some((reset) => reset.scope === scope && reset.order > order && takesItAway(reset));
 }
 
 /** Whether an artifact may have a source in a language. */

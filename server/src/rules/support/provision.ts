@@ -1,6 +1,7 @@
 import { broughtAlong, componentsOfPackage, findComponent } from "../../catalog/components";
 import type { Dependency, Unit, Unread, Use } from "../../model/model";
-import { compatible, type Guard } from "../../values/guard";
+import { compatible, someTest, type Guard } from "../../values/guard";
+import { contains } from "../../values/span";
 import { artifactsNamed } from "./lookups";
 
 /** Where a unit gets a component from. What is provided on any branch that may be taken counts as provided. */
@@ -52,9 +53,16 @@ export function definesItself(unit: Unit, use: Use): boolean {
   return isOwner || artifactsNamed(unit, use.name.replace(/^-l/, "")).length > 0;
 }
 
-/** Whether finding the package under its own name sets the variable. HIP_INCLUDE_DIRS may be a user's to set. */
-export function isPackageVariable({ name, component }: Use): boolean {
-  return name.startsWith(`${findComponent(component ?? "")?.cmakePackage}_`);
+/**
+ * Whether a variable is expected from finding the package under its own name. HIP_INCLUDE_DIRS may be a user's to set,
+ * and so may one that decides whether or how the package is searched for.
+ */
+export function isPackageVariable({ dependencies }: Unit, { name, component = "", span }: Use): boolean {
+  const prefix = `${findComponent(component)?.cmakePackage}_`;
+  const steersSearch = (find: Dependency) =>
+    find.components.includes(component) &&
+    (contains(find.span, span) || someTest(find.guard, ({ subject }) => subject.includes(prefix)));
+  return name.startsWith(prefix) && !dependencies.some(steersSearch);
 }
 
 /** Why a package that the unit does find is of no help to a use; empty where it finds none. */

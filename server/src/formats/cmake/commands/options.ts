@@ -4,7 +4,7 @@ import { split } from "../../../values/lists";
 import { asString, outline, slice } from "../../../values/strings";
 import { and } from "../../../values/guard";
 import { type Arg, type Call, type Commands, type Handler, keywords, Sections } from "../call";
-import { addOptions, COMPILE_OPTIONS, dropOptions } from "../compileOptions";
+import { addOptions, COMPILE_OPTIONS } from "../compileOptions";
 import type { Evaluation } from "../evaluation";
 import { isInteresting } from "../summary";
 import { recordOptions } from "../words";
@@ -88,10 +88,12 @@ export const optionCommands: Commands = {
     ofDirectory("COMPILE_OPTIONS", false)({ ...call, args }, evaluation);
   },
 
-  // We do not follow which flags came from add_definitions, so all are given up.
-  remove_definitions({ args }, evaluation) {
-    if (args.some(({ word, value }) => word?.startsWith("-f") && isInteresting(value)))
-      dropOptions(undefined, evaluation);
+  // It takes away only what add_definitions gave. We do not follow in which directories, so it counts for all.
+  remove_definitions({ args }, { recorder }) {
+    const removed = new Set(args.map(({ word }) => word));
+    recorder.revise(({ unit }) => {
+      unit.flags = unit.flags.filter(({ word, isListed }) => isListed !== false || !removed.has(word));
+    });
   },
 
   link_libraries({ args, span }, evaluation) {

@@ -29,7 +29,10 @@ export function recordProcess(words: Word[], span: Span, { recorder }: Evaluatio
     return recordCommand(recorder, plain, { span });
   }
   recordNamedGpus(recorder, words, span);
-  if (option === "-E" && /^(cmake_)?echo/.test(script ?? "")) return;
+  if (option === "-E" && /^(cmake_)?echo/.test(script ?? "")) {
+    const next = words.findIndex(({ value }) => outline(value) === "&&") + 1;
+    return next > 0 ? recordCommand(recorder, words.slice(next), { span }) : undefined;
+  }
   const isWrapped = option === "-E" && script === "env";
   const start = isWrapped ? words.findIndex(({ value }, index) => index > 2 && !outline(value).includes("=")) : 0;
   if (start > 0) recordCommand(recorder, words.slice(0, start), { span });
@@ -73,7 +76,10 @@ function asShellSees(word: Word, needsShell: boolean): Word {
 
 /** Whether an argument counts on the shell, from which VERBATIM would shield it. */
 function holdsShellSyntax({ value }: Arg): boolean {
-  return somePiece(value, (piece) => piece.kind === "literal" && /["'\\`*?~]|\$[$(]/.test(piece.text));
+  const isRedirection = /^(\d?[<>]+|[&|]+)[^<>&|]/.test(outline(value));
+  return (
+    isRedirection || somePiece(value, (piece) => piece.kind === "literal" && /["'\\`*?~[]|\$[$(]/.test(piece.text))
+  );
 }
 
 /** For commands that try things out, where only a list that falls apart is surely a mistake. */

@@ -8,7 +8,7 @@ import { asString, exactSpanOf } from "../../../values/strings";
 import { concat, empty, unknown, type Text } from "../../../values/text";
 import { assign, assignUnknown } from "../assign";
 import { byWrittenArgument, keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
-import { addOptions, COMPILE_OPTIONS, dropOptions, readOptions } from "../compileOptions";
+import { addOptions, COMPILE_OPTIONS, dropOptions, noteReset, readOptions } from "../compileOptions";
 import type { Evaluation } from "../evaluation";
 import { generate } from "../generatorExpressions";
 import { hold, withdrawProperty } from "../heldValues";
@@ -99,10 +99,11 @@ function setOptions({ kind, name: artifact }: Owner, name: string, property: Pro
   }
   const isKept = kind === "TARGET" && name === COMPILE_OPTIONS;
   if (isKept && !mode) dropOptions(artifact, evaluation);
+  if (name === `INTERFACE_${COMPILE_OPTIONS}` && !mode) noteReset(artifact, "interface", evaluation);
   const items = isKept ? addOptions(artifact, property.items, evaluation) : property.items;
   const { phase = "compile", prefix } = optionProperties.get(name.replace(forConsumers, "")) ?? {};
   const scope = forConsumers.test(name) ? "interface" : undefined;
-  recordOptions(recorder, items, { phase, artifact, scope, isListed: kind === "TARGET" }, span, prefix);
+  recordOptions(recorder, items, { phase, artifact, scope, isListed: kind === "TARGET" || undefined }, span, prefix);
 }
 
 function setProperty(owner: Owner, property: Property, evaluation: Evaluation): void {
