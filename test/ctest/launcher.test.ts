@@ -101,6 +101,46 @@ describeWith("tests through Slurm", { cmake: systemCMake, ...slurmNeeds }, () =>
     await expect.poll(async () => [await slurm.jobs(), isAlive(pid)], patiently).toEqual(["", false]);
   });
 
+  it("pass as WILL_FAIL under salloc only if their own srun started the program", async () => {
+    const build = await project(`
+      shell(gres "srun --gpus=1 false" WILL_FAIL ON)
+      shell(tooLarge "srun --nodes=9 false" WILL_FAIL ON)
+      shell(option "srun --no-such-option false" WILL_FAIL ON)
+      shell(missing "srun /no/program" WILL_FAIL ON)
+      shell(plain "srun --gpus=1 true")
+      shell(fails "srun false" WILL_FAIL ON)
+      shell(oneFails "srun --kill-on-bad-exit sh -c 'test $SLURM_PROCID = 0 && sleep 600'" WILL_FAIL ON)`);
+    const { verdicts } = await run(build, { launcher: ["salloc", "--ntasks=2"] });
+    expect(verdicts).toMatchObject({
+      gres: { state: "errored", reason: expect.stringContaining("Invalid generic resource") },
+      tooLarge: { state: "errored" },
+      option: { state: "errored" },
+      missing: { state: "errored" },
+      plain: { state: "errored" },
+      fails: { state: "passed" },
+      oneFails: { state: "passed" },
+    });
+  });
+
+  it("do not pass as WILL_FAIL when the scheduler cancels their own srun", async () => {
+    const build = await project(`shell(a "srun sh -c 'echo $SLURM_JOB_ID && exec sleep 600'" WILL_FAIL ON)`);
+    const { seen, finished } = start(build, { launcher: ["salloc"] });
+    await expect.poll(() => seen.output.a, patiently).toHaveLength(1);
+    await slurm.cancel(seen.output.a[0]);
+    expect((await finished).verdicts.a.state).toBe("errored");
+  });
+
+  it("include a cleanup fixture that CTest added and the scheduler ended", async () => {
+    const build = await project(`shell(a true FIXTURES_REQUIRED data)
+      shell(clean "echo $SLURM_JOB_ID && exec sleep 600" FIXTURES_CLEANUP data)`);
+    const { seen, finished } = start(build, { launcher: ["srun"], only: ["a"] });
+    await expect.poll(() => seen.output.clean, patiently).toHaveLength(1);
+    await slurm.cancel(seen.output.clean[0]);
+    const { verdicts, problem } = await finished;
+    expect(problem).toContain("ended early");
+    expect(verdicts).toEqual({ a: { state: "passed" }, clean: { state: "errored", reason: problem } });
+  });
+
   it("do not pass when the scheduler ends the job", async () => {
     const { finished, job } = await startLongJob();
     await slurm.cancel(job);

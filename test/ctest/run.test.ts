@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { listTests } from "../../client/src/ctest/ctest";
@@ -68,6 +68,39 @@ for (const [name, cmake] of Object.entries({ cmake: systemCMake, "CMake 4 (ROCM_
         outcome: "failed",
         text: "2 passed, 6 failed. 5 of 13 tests did not run: 3 because of an error, 2 skipped.",
       });
+    });
+
+    it("passes no WILL_FAIL test whose program is missing behind a wrapper", async () => {
+      const files = {
+        "orphan.sh": "#!/usr/bin/env no-such-interpreter\n",
+        "calls.sh": "no-such-program\n",
+        "terse.sh": "#!/bin/sh\necho No such file or directory; exit 1\n",
+      };
+      const missing = {
+        cmakeEnv: "${CMAKE_COMMAND} -E env A=1 /no/program",
+        env: "env A=1 /no/program",
+        sh: 'sh -c "/no/program --bad"',
+        bash: 'bash -c "/no/program --bad"',
+        shScript: "sh ../calls.sh",
+        bashScript: "bash ../calls.sh",
+        shebang: "${CMAKE_SOURCE_DIR}/orphan.sh",
+        timeout: "timeout 60 /no/program",
+      };
+      const rejectingInput = {
+        cat: "cat /no/input",
+        catInShell: 'sh -c "cat /no/input"',
+        catInCMakeEnv: "${CMAKE_COMMAND} -E env A=1 cat /no/input",
+        terse: "${CMAKE_COMMAND} -E env A=1 ${CMAKE_SOURCE_DIR}/terse.sh",
+      };
+      const body = Object.entries({ ...missing, ...rejectingInput }).map(
+        ([each, command]) => `add_test(NAME ${each} COMMAND ${command})
+          set_tests_properties(${each} PROPERTIES WILL_FAIL ON)`,
+      );
+      const build = await project(body.join("\n"), { files });
+      for (const file of Object.keys(files)) chmodSync(join(build.sourceDirectory, file), 0o755);
+      const { verdicts } = await run(build);
+      for (const each in missing) expect(verdicts[each], each).toEqual(verdict("errored", "could not start"));
+      for (const each in rejectingInput) expect(verdicts[each], each).toEqual({ state: "passed" });
     });
 
     it("runs nothing, and calls that no success, where there are no tests", async () => {

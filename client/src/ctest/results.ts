@@ -31,6 +31,8 @@ export class Results implements TranscriptListener {
   readonly all = new Map<Test, Result>();
   /** How many CTests have started. A launcher that starts several tasks runs one in each. */
   sessions = 0;
+  /** Those that CTest started, with the fixtures that it added to the selection. */
+  readonly begun = new Set<Test>();
   private readonly reports = new Map<Test, number>();
   private readonly running = new Map<number, Pick<Evidence, "test" | "lines" | "omittedSign" | "logged">>();
 
@@ -47,6 +49,7 @@ export class Results implements TranscriptListener {
     const test = listed?.name === name ? listed : this.tests.find((each) => each.name === name);
     if (!test) return;
     this.running.set(number, { test, lines: [], logged: false });
+    this.begun.add(test);
     if (!this.all.has(test)) this.listener.started(test);
   }
 

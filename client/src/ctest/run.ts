@@ -70,10 +70,11 @@ export async function runTests(request: RunRequest, listener: RunListener): Prom
     await rm(scratch, { recursive: true, force: true });
   }
 
-  if (signal.aborted) results.settle(selected, { state: "skipped", reason: "Cancelled." });
-  if (selected.every((test) => results.isFinal(test))) return { results: [...results.all.values()] };
+  const due = [...selected, ...results.begun];
+  if (signal.aborted) results.settle(due, { state: "skipped", reason: "Cancelled." });
+  if (due.every((test) => results.isFinal(test))) return { results: [...results.all.values()] };
   const problem = [ending ?? "CTest did not report on every test.", ...transcript.remarks.slice(-10)].join("\n");
-  results.settle(selected, { state: "errored", reason: problem });
+  results.settle(due, { state: "errored", reason: problem });
   return { results: [...results.all.values()], problem };
 }
 

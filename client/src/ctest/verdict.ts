@@ -1,8 +1,8 @@
-import { explain } from "../build";
 import { ranNoCase } from "./emptyRuns";
 import { googleTestCases, type GoogleTestCase } from "./googleTest";
 import type { Test } from "./listing";
 import { findMissingDevice } from "./missingDevice";
+import { findFailedStart, findObstacle } from "./obstacles";
 import { isGpuResource } from "./resources";
 import type { Report } from "./transcript";
 
@@ -39,10 +39,6 @@ const crashes: Record<string, string> = {
   "Subprocess killed": "killed (SIGKILL), as happens when memory runs out",
   "Subprocess terminated": "terminated (SIGTERM)",
 };
-
-/** Failures that come before the code under test, and so are never the failure that WILL_FAIL expects. */
-const obstacles =
-  /hipErrorNoBinaryForGpu|hipErrorInvalidDeviceFunction|no kernel image is available|invalid device function|TensileLibrary.*for GPU arch|error while loading shared libraries/;
 
 const lacksGpu = (reason: string): Verdict => ({ state: "skipped", reason, lacksGpu: true });
 
@@ -86,6 +82,8 @@ function judgeExpectedFailure({ test, lines, omittedSign, gpuAbsent }: Evidence)
   if (sign) return lacksGpu(`No GPU: it is expected to fail, but it failed for lack of a device (${sign}).`);
   const obstacle = findObstacle(lines);
   if (obstacle) return { state: "errored", reason: obstacle };
+  const complaint = findFailedStart(test, lines);
+  if (complaint) return { state: "errored", reason: `It is expected to fail, but it could not start: ${complaint}` };
   if (gpuAbsent && test.labels.some((label) => /^(gpu|hip|hsa|rocm)/i.test(label))) {
     return lacksGpu("No GPU: it is labelled as a GPU test and expected to fail, so its failure here shows nothing.");
   }
@@ -115,12 +113,6 @@ function describeFailure(test: Test, { status, detail }: Report): string {
   if (status === "crashed") return `Crashed: ${crashes[detail] ?? detail}.`;
   if (detail) return detail;
   return test.willFail ? "It is expected to fail (WILL_FAIL), but it succeeded." : exitedWithFailure;
-}
-
-function findObstacle(lines: string[]): string | undefined {
-  const line = lines.find((each) => obstacles.test(each))?.trim();
-  const known = line && explain(line);
-  return known ? `${known.cause} ${known.remedy}\n${line}` : line;
 }
 
 function skippedItself({ lines, gpuAbsent }: Evidence): Verdict {
