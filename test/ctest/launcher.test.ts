@@ -4,7 +4,7 @@ import { deviceAccessScript } from "../../client/src/ctest/deviceAccess";
 import { temporaryFolder } from "../support/folders";
 import { describeWith } from "../support/needs";
 import { slurmNeeds, startSlurm } from "./slurm";
-import { isAlive, run, scriptProject, start, systemCMake } from "./support";
+import { hasDriver, isAlive, run, scriptProject, start, systemCMake } from "./support";
 
 const patiently = { timeout: 90_000, interval: 200 };
 
@@ -99,6 +99,14 @@ describeWith("tests through Slurm", { cmake: systemCMake, ...slurmNeeds }, () =>
     cancel();
     expect((await finished).verdicts.a).toEqual({ state: "skipped", reason: "Cancelled." });
     await expect.poll(async () => [await slurm.jobs(), isAlive(pid)], patiently).toEqual(["", false]);
+  });
+
+  it.skipIf(hasDriver)("are skipped if RESOURCE_GROUPS asks for a GPU and the job has none", async () => {
+    const build = await project("shell(gpu true RESOURCE_GROUPS gpus:1)\nshell(other true RESOURCE_GROUPS ports:1)");
+    expect((await run(build, { launcher: ["srun"] })).verdicts).toEqual({
+      gpu: { state: "skipped", reason: 'No GPU: RESOURCE_GROUPS asks for 1 of "gpus".', lacksGpu: true },
+      other: { state: "passed" },
+    });
   });
 
   it("pass as WILL_FAIL under salloc only if their own srun started the program", async () => {

@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { listTests } from "../../client/src/ctest/ctest";
 import { runTests } from "../../client/src/ctest/run";
@@ -8,6 +8,8 @@ import { findProgram } from "../support/programs";
 
 export const systemCMake = findProgram("cmake");
 export const cmake4 = process.env.ROCM_TEST_CMAKE4 && join(process.env.ROCM_TEST_CMAKE4, "bin/cmake");
+
+export const hasDriver = existsSync("/dev/kfd") || existsSync("/dev/dxg");
 
 export const gpusOf = (...targets) =>
   targets.map((target, index) => ({ index, target, features: {}, integrated: false, uuid: `GPU-a${index}00` }));

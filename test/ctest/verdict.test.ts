@@ -40,8 +40,15 @@ describe("with no GPU", () => {
   );
 
   it("a host case passes though its suite looked for a GPU first", () => {
-    const output = "hipGetDeviceCount returned hipErrorNoDevice\n[ RUN      ] A.b\n[       OK ] A.b (0 ms)";
+    const output =
+      "hipGetDeviceCount returned hipErrorNoDevice\n[ RUN      ] A.b\n[       OK ] A.b (0 ms)\n[  PASSED  ] 1 test.";
     expect(verdictOn("passed", output, { gpuAbsent }).state).toBe("passed");
+  });
+
+  it("a suite's set-up counts for its own cases alone", () => {
+    const output = `[----------] 1 test from Gpu\nhipInit returned hipErrorNoDevice\n[ RUN      ] Gpu.a\n[       OK ] Gpu.a
+      [----------] 1 test from Host\n[ RUN      ] Host.a\n[  FAILED  ] Host.a`;
+    expect(verdictOn("failed", output, { gpuAbsent }).state).toBe("failed");
   });
 
   it("a case that exits on its first HIP error is skipped", () => {
@@ -91,6 +98,8 @@ describe("where there may be a GPU", () => {
 it.each([
   ["[  PASSED  ] 0 tests.\n[  SKIPPED ] 1 test.", "skipped"],
   ["a.cpp:6: Skipped\n[  PASSED  ] 10 tests.\n[  SKIPPED ] 1 test.", "passed"],
+  ["[==========] Running 2 tests from 1 test suite.\n[----------] 2 tests from A", "failed"],
+  ["[ RUN      ] A.a\n[ RUN      ] A.a\n[       OK ] A.a\n[       OK ] A.a\n[  PASSED  ] 1 test.", "passed"],
   ["test cases: 2 | 2 skipped", "skipped"],
   ["test cases: 3 | 1 passed | 2 skipped", "passed"],
   ["[doctest] test cases: 0 | 0 passed | 0 failed | 4 skipped", "skipped"],

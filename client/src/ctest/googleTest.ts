@@ -1,22 +1,41 @@
 export interface GoogleTestCase {
   /** A case that the program did not survive has failed. */
   outcome: "OK" | "SKIPPED" | "FAILED";
+  /** What SetUpTestSuite printed. The cases of a suite share the array. */
+  setUp: string[];
   lines: string[];
 }
 
 /** The cases in a program's output; none when it does not use GoogleTest. */
 export function googleTestCases(lines: string[]): GoogleTestCase[] {
   const cases: GoogleTestCase[] = [];
-  let open: GoogleTestCase | undefined;
+  let setUp: string[] = [];
+  let open: GoogleTestCase | "setUp" | undefined;
   for (const line of lines) {
     const mark = /\[ +(RUN|OK|SKIPPED|FAILED) +\] /.exec(line)?.[1];
     if (mark === "RUN") {
-      open = { outcome: "FAILED", lines: [] };
+      open = { outcome: "FAILED", setUp, lines: [] };
       cases.push(open);
+    } else if (/\[-{10}\] \d+ tests? from /.test(line)) {
+      setUp = [];
+      open = "setUp";
+    } else if (open === "setUp") {
+      setUp.push(line);
     } else if (open && mark) {
       if (mark === "OK" || mark === "SKIPPED") open.outcome = mark;
       open = undefined;
     } else open?.lines.push(line);
   }
   return cases;
+}
+
+/** The output that belongs to `cases`, without that of main() and the global environments. */
+export function linesOf(cases: GoogleTestCase[]): string[] {
+  return [...new Set(cases.flatMap(({ setUp, lines }) => [setUp, lines]))].flat();
+}
+
+/** Whether the program ended before GoogleTest's summary, as when a case calls exit(). */
+export function leftGoogleTestEarly(lines: string[]): boolean {
+  const start = lines.findLastIndex((line) => /\[ RUN {6}\] |\[={10}\] Running \d+ test/.test(line));
+  return start >= 0 && !lines.slice(start).some((line) => /\[={10}\] \d+ tests? from |\[ {2}PASSED {2}\] /.test(line));
 }

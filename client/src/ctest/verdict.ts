@@ -1,5 +1,6 @@
 import { ranNoCase } from "./emptyRuns";
-import { googleTestCases, type GoogleTestCase } from "./googleTest";
+import { googleTestCases, leftGoogleTestEarly, linesOf } from "./googleTest";
+import { failedOnHost } from "./hostFailures";
 import type { Test } from "./listing";
 import { findMissingDevice } from "./missingDevice";
 import { findFailedStart, findObstacle } from "./obstacles";
@@ -44,14 +45,20 @@ const lacksGpu = (reason: string): Verdict => ({ state: "skipped", reason, lacks
 
 /** CTest judges by exit status and patterns alone. This also asks whether the test really ran. */
 export function judge(evidence: Evidence): Verdict {
-  switch (evidence.report.status) {
+  const { test, report, gpuAbsent } = evidence;
+  // Under a launcher CTest has no resource file, and starts such a test all the same.
+  const need = test.resources.find(({ type }) => isGpuResource(type));
+  const ran = report.status !== "disabled" && report.status !== "notRun";
+  if (need && gpuAbsent && ran) return lacksGpu(`No GPU: ${describeNeed(test, need.type)}.`);
+
+  switch (report.status) {
     case "passed":
-      return evidence.test.willFail ? judgeExpectedFailure(evidence) : judgePass(evidence);
+      return test.willFail ? judgeExpectedFailure(evidence) : judgePass(evidence);
     case "failed":
     case "crashed":
       return judgeFailure(evidence);
     case "timeout":
-      return { state: "failed", reason: `Timed out after ${Math.round(evidence.report.seconds)} s.` };
+      return { state: "failed", reason: `Timed out after ${Math.round(report.seconds)} s.` };
     case "skipped":
       return skippedItself(evidence);
     case "disabled":
@@ -63,17 +70,23 @@ export function judge(evidence: Evidence): Verdict {
 
 function judgePass(evidence: Evidence): Verdict {
   const { lines, omittedSign, gpuAbsent } = evidence;
-  const cases = googleTestCases(lines);
+  const leftEarly = leftGoogleTestEarly(lines);
+  const cases = leftEarly ? [] : googleTestCases(lines);
   if (cases.length > 0 && cases.every(({ outcome }) => outcome === "SKIPPED")) return skippedItself(evidence);
   // A suite's main() may look for a GPU that its host cases never use.
-  const inCases = cases.length > 0 ? cases.flatMap((each) => each.lines) : lines;
+  const inCases = cases.length > 0 ? linesOf(cases) : lines;
   const sign = findMissingDevice(inCases, gpuAbsent) ?? omittedSign;
   if (sign) return lacksGpu(`No GPU: it exited with success, but its GPU code did not run (${sign}).`);
-  if (cases.length === 0 && ranNoCase(lines)) return { state: "skipped", reason: "The program ran no test case." };
+  if (!leftEarly && cases.length === 0 && ranNoCase(lines)) {
+    return { state: "skipped", reason: "The program ran no test case." };
+  }
   // Not an error, since a test may print such a message on purpose.
   const obstacle = findObstacle(inCases);
-  return obstacle
-    ? { state: "skipped", reason: `It exited with success, but some of its code could not start. ${obstacle}` }
+  if (obstacle) {
+    return { state: "skipped", reason: `It exited with success, but some of its code could not start. ${obstacle}` };
+  }
+  return leftEarly
+    ? { state: "failed", reason: "It exited with success before GoogleTest had finished its cases." }
     : { state: "passed" };
 }
 
@@ -92,8 +105,7 @@ function judgeExpectedFailure({ test, lines, omittedSign, gpuAbsent }: Evidence)
 
 function judgeFailure({ test, report, lines, logged, gpuAbsent }: Evidence): Verdict {
   const sign = findMissingDevice(lines, gpuAbsent);
-  const failsOnHost = (each: GoogleTestCase) => each.outcome === "FAILED" && !findMissingDevice(each.lines, gpuAbsent);
-  if (sign && gpuAbsent && !googleTestCases(lines).some(failsOnHost)) return lacksGpu(`No GPU: ${sign}`);
+  if (sign && gpuAbsent && !failedOnHost(lines)) return lacksGpu(`No GPU: ${sign}`);
   if (logged && !sign && report.detail.includes("regular expression")) {
     return lacksGpu("No GPU: it started the HIP runtime, whose log may be what failed its pattern.");
   }
@@ -120,6 +132,10 @@ function skippedItself({ lines, gpuAbsent }: Evidence): Verdict {
   return sign ? lacksGpu(`No GPU: ${sign}`) : { state: "skipped", reason: "The test skipped itself." };
 }
 
+function describeNeed({ resources }: Test, resource: string): string {
+  return `RESOURCE_GROUPS asks for ${resources.filter(({ type }) => type === resource).length} of "${resource}"`;
+}
+
 function judgeNotRun({ test, report: { detail }, gpuAbsent, prerequisites }: Evidence): Verdict {
   const program = /^Unable to find executable: (.*)$/m.exec(detail)?.[1];
   if (program) {
@@ -129,9 +145,7 @@ function judgeNotRun({ test, report: { detail }, gpuAbsent, prerequisites }: Evi
 
   const resource = /Test requested resources of type '(\w+)'/.exec(detail)?.[1];
   if (resource && isGpuResource(resource)) {
-    const count = test.resources.filter(({ type }) => type === resource).length;
-    const need = `RESOURCE_GROUPS asks for ${count} of "${resource}"`;
-    return lacksGpu(gpuAbsent ? `No GPU: ${need}.` : `Too few GPUs: ${need}.`);
+    return lacksGpu(`${gpuAbsent ? "No GPU" : "Too few GPUs"}: ${describeNeed(test, resource)}.`);
   }
 
   const setups = /^Failed test dependencies: (.*)$/m.exec(detail)?.[1];
