@@ -1,4 +1,6 @@
 import { execa } from "execa";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { deviceAccessScript } from "../../client/src/ctest/deviceAccess";
 import { temporaryFolder } from "../support/folders";
@@ -107,6 +109,21 @@ describeWith("tests through Slurm", { cmake: systemCMake, ...slurmNeeds }, () =>
       gpu: { state: "skipped", reason: 'No GPU: RESOURCE_GROUPS asks for 1 of "gpus".', lacksGpu: true },
       other: { state: "passed" },
     });
+  });
+
+  it("have no log in a task of salloc that has a GPU, and keep the user's own prolog and log", async () => {
+    const folder = temporaryFolder({ "dev/dxg": "", prolog: "#!/bin/sh\necho export OWN=kept\n" });
+    chmodSync(join(folder, "prolog"), 0o755);
+    // The one node stands for one with a GPU when its prolog looks in that folder.
+    const withGpu = `sed -i s,/dev/,${folder}/dev/, \\"$SLURM_TASK_PROLOG\\"`;
+    const show = "srun sh -c 'echo $AMD_LOG_LEVEL/$AMD_LOG_MASK/$OWN'";
+    const body = `shell(a "${withGpu} && ${show}")\nshell(own "${show}" ENVIRONMENT AMD_LOG_LEVEL=3)`;
+    const build = await scriptProject(body, {
+      environment: { ...slurm.env, SLURM_TASK_PROLOG: join(folder, "prolog") },
+    });
+    const { output, verdicts } = await run(build, { launcher: ["salloc"] });
+    expect(output).toMatchObject({ a: [expect.stringMatching(/^0?\/\/kept$/)], own: ["3//kept"] });
+    expect(verdicts).toEqual({ a: { state: "passed" }, own: { state: "passed" } });
   });
 
   it("pass as WILL_FAIL under salloc only if their own srun started the program", async () => {

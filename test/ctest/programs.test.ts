@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { build } from "../../client/src/build";
 import { binariesOf } from "../../client/src/ctest/compatibility";
 import { listTests } from "../../client/src/ctest/ctest";
@@ -11,7 +11,8 @@ import { readMachineGpus } from "../../server/src/install/machineGpus";
 import { debian, planFor, rocm6, run as runStep, toolchainNeeds } from "../build/support";
 import { temporaryFolder } from "../support/folders";
 import { describeWith } from "../support/needs";
-import { gpusOf, run } from "./support";
+import { slurmNeeds, startSlurm } from "./slurm";
+import { gpusOf, hasDriver, run, scriptProject } from "./support";
 
 const { signal } = new AbortController();
 const verdict = (state, reason) => ({ state, reason: expect.stringMatching(reason) });
@@ -54,11 +55,25 @@ function testsHipPrograms(install) {
     expect(output["gpu.checked"]).toEqual([expect.stringMatching(/^hipError\w+, sum 0$/)]);
 
     // Only the runtime's log says "Returned", and it does so in every release tested.
-    appendFileSync(
-      resolve(plan.buildDirectory, "CTestTestfile.cmake"),
-      "add_test(version cases version)\nset_tests_properties(version PROPERTIES FAIL_REGULAR_EXPRESSION Returned)\n",
-    );
-    expect((await runWithoutGpu(plan, ["version"])).verdicts.version.state).toBe("skipped");
+    const aboutLog = {
+      forbids: ["version", "FAIL_REGULAR_EXPRESSION Returned", noGpu(/whose log may be/)],
+      forbidsOther: ["version", "FAIL_REGULAR_EXPRESSION FAILED", { state: "passed" }],
+      requires: ["version", "PASS_REGULAR_EXPRESSION Success", verdict("failed", /Required regular expression/)],
+      requiresSilence: ["version", 'PASS_REGULAR_EXPRESSION "^$"', { state: "passed" }],
+      silenced: ["gpu.unchecked", "ENVIRONMENT AMD_LOG_LEVEL=0", noGpu(/own AMD_LOG/)],
+      unset: ["gpu.unchecked", "ENVIRONMENT_MODIFICATION AMD_LOG_LEVEL=unset:", noGpu(/own AMD_LOG/)],
+      masked: ["gpu.unchecked", "ENVIRONMENT AMD_LOG_MASK=0", noGpu(/own AMD_LOG/)],
+      diverted: ["gpu.unchecked", "ENVIRONMENT AMD_LOG_LEVEL_FILE=log", noGpu(/own AMD_LOG/)],
+      errorsOnly: ["gpu.unchecked", "ENVIRONMENT_MODIFICATION AMD_LOG_LEVEL=set:1", noGpu(/No GPU/)],
+      verbose: ["gpu.unchecked", "ENVIRONMENT AMD_LOG_LEVEL=4", noGpu(/exited with success/)],
+      verboseHost: ["host.sum", "ENVIRONMENT AMD_LOG_LEVEL=4", { state: "passed" }],
+    };
+    for (const [name, [argument, properties]] of Object.entries(aboutLog)) {
+      const test = `add_test(${name} cases ${argument})\nset_tests_properties(${name} PROPERTIES ${properties})\n`;
+      appendFileSync(resolve(plan.buildDirectory, "CTestTestfile.cmake"), test);
+    }
+    const added = await runWithoutGpu(plan, Object.keys(aboutLog));
+    for (const [name, [, , expected]] of Object.entries(aboutLog)) expect(added.verdicts[name], name).toEqual(expected);
 
     const mismatchOn = async (target) =>
       checkGpus({
@@ -77,6 +92,29 @@ describeWith("HIP programs with no GPU", toolchainNeeds, () => testsHipPrograms(
 
 describeWith("ROCm 6 programs with no GPU", { "ROCm 6 (ROCM_TEST_ROCM6)": rocm6 }, () => testsHipPrograms(rocm6), {
   optional: true,
+});
+
+describeWith("HIP programs under salloc", { ...toolchainNeeds, ...slurmNeeds }, () => {
+  it.skipIf(hasDriver)("are skipped if they get no GPU, here or in a task", async () => {
+    const program = resolve((await buildFixture("kernels", {}, { install: debian })).plan.buildDirectory, "cases");
+    const slurm = await startSlurm();
+    onTestFinished(slurm.stop);
+    const body = `shell(here "${program} gpu.unchecked")
+      shell(task "srun ${program} gpu.unchecked")
+      shell(silencedTask "srun ${program} gpu.unchecked" ENVIRONMENT AMD_LOG_LEVEL=0)
+      shell(rejects "srun ${program} gpu.rejects" WILL_FAIL ON)
+      shell(host "srun ${program} host.sum")
+      shell(wrong "srun ${program} host.wrong")`;
+    const { verdicts } = await run(await scriptProject(body, { environment: slurm.env }), { launcher: ["salloc"] });
+    expect(verdicts).toEqual({
+      here: noGpu(/hipMalloc returned/),
+      task: noGpu(/hipMalloc returned/),
+      silencedTask: noGpu(/hipMalloc returned/),
+      rejects: noGpu(/expected to fail/),
+      host: { state: "passed" },
+      wrong: verdict("failed", /failure status/),
+    });
+  });
 });
 
 const frameworkNeeds = {

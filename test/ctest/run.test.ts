@@ -135,6 +135,28 @@ for (const [name, cmake] of Object.entries({ cmake: systemCMake, "CMake 4 (ROCM_
       expect((await run(build, { gpus: [] })).verdicts.long).toMatchObject({ state: "skipped", lacksGpu: true });
     });
 
+    it("matches patterns as CTest does where there is no log", async () => {
+      const files = { "say.sh": String.raw`printf 'a{2} d.]\\\nsum '; [ -z "$LOG" ] || echo "$LOG"; echo 5` };
+      const patterns = String.raw`Success a{2} \d\. \w+ []x][\] [^]a-z]$ ^a.*5.$ ^sum m.5 (x|sum).[0-9]+ [\d]s`.split(
+        " ",
+      );
+      const properties = ["PASS_REGULAR_EXPRESSION", "WILL_FAIL ON PASS_REGULAR_EXPRESSION"];
+      const body = patterns.flatMap((pattern, row) =>
+        properties.map(
+          (property, column) => `shell(t${row}.${column} "sh ../say.sh")
+            set_tests_properties(t${row}.${column} PROPERTIES ${property} [==[${pattern}]==])`,
+        ),
+      );
+      const build = await project(body.join("\n"), { files });
+      const states = async (LOG) => {
+        const { verdicts } = await run({ ...build, environment: { ...build.environment, LOG } }, { gpus: [] });
+        return Object.entries(verdicts)
+          .map(([each, { state }]) => `${each} ${state}`)
+          .sort();
+      };
+      expect(await states(":3:a.cpp :1 : 17 us: hipInit: Returned hipSuccess : ")).toEqual(await states(""));
+    });
+
     it("applies the default time limit", async () => {
       const { verdicts } = await run(await project(`shell(hang "exec sleep 600")`), { timeout: 1 });
       expect(verdicts.hang).toEqual(verdict("failed", "Timed out"));

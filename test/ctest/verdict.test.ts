@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { separateCallLog } from "../../client/src/ctest/callLog";
 import { binariesOf } from "../../client/src/ctest/compatibility";
 import { findFailures } from "../../client/src/ctest/failures";
-import { separateCallLog } from "../../client/src/ctest/missingDevice";
+import { reportWithoutLog } from "../../client/src/ctest/patterns";
 import { summarize } from "../../client/src/ctest/summary";
 import { judge } from "../../client/src/ctest/verdict";
 import { temporaryFolder } from "../support/folders";
@@ -135,6 +136,11 @@ it.each([
   const line = template.replace("{root}", root);
   const expected = file ? [{ file: join(root, file), line: 12, message: message ?? line.trim() }] : [];
   expect(findFailures([line], [join(root, "build"), root])).toEqual(expected);
+});
+
+it("a pattern that backtracks without end decides nothing", () => {
+  const test = { passPatterns: ["(a+)+b"], failPatterns: [], willFail: false };
+  expect(reportWithoutLog(test, { status: "passed", detail: "", seconds: 1 }, "a".repeat(100))).toBeUndefined();
 });
 
 it("the binaries to check are those that the tests name, and shared libraries", () => {

@@ -24,6 +24,11 @@ export interface Test {
   /** The names of the tests that must run first, those that set up its fixtures included. */
   depends: string[];
   willFail: boolean;
+  /** ENVIRONMENT, then ENVIRONMENT_MODIFICATION. */
+  environment: string[];
+  /** In CMake's syntax. */
+  passPatterns: string[];
+  failPatterns: string[];
   resources: ResourceNeed[];
   /** Whether it writes the project's own resource file. */
   generatesResources: boolean;
@@ -35,8 +40,12 @@ const strings = z.array(z.string()).default([]);
 const properties = z.object({
   DEF_SOURCE_LINE: z.string().optional(),
   DEPENDS: strings,
+  ENVIRONMENT: strings,
+  ENVIRONMENT_MODIFICATION: strings,
+  FAIL_REGULAR_EXPRESSION: strings,
   GENERATED_RESOURCE_SPEC_FILE: z.string().optional(),
   LABELS: strings,
+  PASS_REGULAR_EXPRESSION: strings,
   RESOURCE_GROUPS: z
     .array(z.object({ requirements: z.array(z.object({ ".type": z.string(), slots: z.number() })) }))
     .default([]),
@@ -80,6 +89,9 @@ export function parseListing(output: string): Test[] {
     labels: properties.LABELS,
     depends: properties.DEPENDS,
     willFail: properties.WILL_FAIL,
+    environment: [...properties.ENVIRONMENT, ...properties.ENVIRONMENT_MODIFICATION],
+    passPatterns: properties.PASS_REGULAR_EXPRESSION,
+    failPatterns: properties.FAIL_REGULAR_EXPRESSION,
     resources: properties.RESOURCE_GROUPS.flatMap((group) =>
       group.requirements.map((need) => ({ type: need[".type"], slots: need.slots })),
     ),

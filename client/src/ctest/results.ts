@@ -1,10 +1,12 @@
-import { stripVTControlCharacters } from "node:util";
+import { hidesRequests, ownLogLevel } from "./callLog";
 import type { TestedBuild } from "./ctest";
+import type { DeviceAccess } from "./deviceAccess";
 import { findFailures, type Failure } from "./failures";
 import type { Test } from "./listing";
-import { findMissingDevice, separateCallLog } from "./missingDevice";
+import { reportWithoutLog } from "./patterns";
+import { TestOutput } from "./testOutput";
 import type { Report, TranscriptListener } from "./transcript";
-import { judge, type Evidence, type Verdict } from "./verdict";
+import { judge, type Verdict } from "./verdict";
 
 export interface Result {
   test: Test;
@@ -23,18 +25,16 @@ export interface ResultListener {
   ended(result: Result): void;
 }
 
-/** Output is shown whole, but only this many lines from each end of it are kept to be judged. */
-const keptLines = 10_000;
-
 /** Turns what CTest reports into results. */
 export class Results implements TranscriptListener {
   readonly all = new Map<Test, Result>();
   /** How many CTests have started. A launcher that starts several tasks runs one in each. */
   sessions = 0;
+  access: DeviceAccess = "possible";
   /** Those that CTest started, with the fixtures that it added to the selection. */
   readonly begun = new Set<Test>();
   private readonly reports = new Map<Test, number>();
-  private readonly running = new Map<number, Pick<Evidence, "test" | "lines" | "omittedSign" | "logged">>();
+  private readonly running = new Map<number, { test: Test; output: TestOutput }>();
 
   constructor(
     private readonly build: TestedBuild,
@@ -48,7 +48,8 @@ export class Results implements TranscriptListener {
     const listed = this.tests[number - 1];
     const test = listed?.name === name ? listed : this.tests.find((each) => each.name === name);
     if (!test) return;
-    this.running.set(number, { test, lines: [], logged: false });
+    const holdsOurLog = (this.gpuAbsent || this.access === "unknown") && !ownLogLevel(test);
+    this.running.set(number, { test, output: new TestOutput(holdsOurLog, this.gpuAbsent) });
     this.begun.add(test);
     if (!this.all.has(test)) this.listener.started(test);
   }
@@ -56,25 +57,15 @@ export class Results implements TranscriptListener {
   printed(number: number, line: string): void {
     const running = this.running.get(number);
     if (!running) return;
-    const { test, lines } = running;
-    const plain = stripVTControlCharacters(line);
-    const { own, refusal } = this.gpuAbsent ? separateCallLog(plain) : { own: plain, refusal: undefined };
-    if (own !== undefined) {
-      this.listener.printed(own === plain ? line : own, test);
-      lines.push(own);
-    }
-    running.logged ||= own !== plain;
-    if (refusal && lines.at(-1) !== refusal) lines.push(refusal);
-    if (lines.length > 3 * keptLines) {
-      const omitted = lines.splice(keptLines, keptLines);
-      running.omittedSign ??= findMissingDevice(omitted, this.gpuAbsent);
-    }
+    const own = running.output.add(line);
+    if (own !== undefined) this.listener.printed(own, running.test);
   }
 
   ended(number: number, report: Report): void {
     const running = this.running.get(number);
     if (!running) return;
-    const { test, lines } = running;
+    const { test, output } = running;
+    const { lines, omittedSign, gpuAbsent } = output;
     this.reports.set(test, (this.reports.get(test) ?? 0) + 1);
     // A pass in one session must not hide a failure in another.
     if ((this.all.get(test)?.verdict.state ?? "passed") !== "passed") return;
@@ -82,7 +73,17 @@ export class Results implements TranscriptListener {
     const prerequisites = test.depends.flatMap((name) =>
       [...this.all.values()].filter((result) => result.test.name === name).map(({ verdict }) => verdict),
     );
-    const verdict = judge({ ...running, report, gpuAbsent: this.gpuAbsent, prerequisites });
+    const ownReport = output.logged ? reportWithoutLog(test, report, output.text) : report;
+    const verdict = judge({
+      test,
+      report: ownReport ?? report,
+      logMayHaveDecided: !ownReport,
+      logSilenced: this.gpuAbsent && hidesRequests(ownLogLevel(test), this.access),
+      lines,
+      omittedSign,
+      gpuAbsent,
+      prerequisites,
+    });
     const { buildDirectory, sourceDirectory } = this.build;
     const directories = [test.workingDirectory ?? buildDirectory, buildDirectory, sourceDirectory];
     const failures = verdict.state === "failed" ? findFailures(lines, directories) : [];
@@ -91,8 +92,9 @@ export class Results implements TranscriptListener {
       verdict,
       milliseconds: report.seconds * 1000,
       failures,
-      lastLines: lines.splice(0).slice(-20),
+      lastLines: lines.slice(-20),
     });
+    output.release();
   }
 
   /** A pass is final only when every session has reported it. */

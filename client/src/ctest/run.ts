@@ -1,10 +1,11 @@
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { MachineGpu } from "../../../server/src/protocol";
+import { callLogVariables, logFileVariable } from "./callLog";
+import { taskProlog } from "./callLogScripts";
 import { ctestCommand, type TestedBuild } from "./ctest";
 import { deniedNote } from "./deviceAccess";
 import type { Test } from "./listing";
-import { callLogVariables, logFileVariable } from "./missingDevice";
 import { describeResources, listsGpuTwice } from "./resources";
 import { Results, type Result, type ResultListener } from "./results";
 import { runSession } from "./session";
@@ -48,9 +49,12 @@ export async function runTests(request: RunRequest, listener: RunListener): Prom
   const scratch = await mkdtemp(join(build.buildDirectory, "rocm-tests-"));
   let ending: string | undefined;
   try {
+    const taskPrologFile = join(scratch, "task-prolog.sh");
+    await writeFile(taskPrologFile, taskProlog, { mode: 0o700 });
     ending = await runSession({
       command: await prepareCommand(request, scratch, (note) => listener.printed(note)),
       launcher,
+      taskPrologFile,
       cwd: build.buildDirectory,
       environment: results.gpuAbsent
         ? { ...build.environment, ...callLogVariables, [logFileVariable]: undefined }
@@ -59,7 +63,8 @@ export async function runTests(request: RunRequest, listener: RunListener): Prom
       onQueued: (job) => listener.jobQueued(job),
       onStarted: (host, access) => {
         results.sessions++;
-        results.gpuAbsent ||= access !== "possible";
+        results.access = access;
+        results.gpuAbsent ||= access === "absent" || access === "denied";
         if (launcher.length > 0) listener.jobStarted(host);
         if (access === "denied") listener.printed(deniedNote);
       },

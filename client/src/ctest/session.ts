@@ -1,13 +1,14 @@
 import { basename } from "node:path";
 import { runProcess, type Environment } from "../build";
-import { deviceAccessScript, type DeviceAccess } from "./deviceAccess";
-import { callLogVariables, logFileVariable } from "./missingDevice";
+import { callLogScript } from "./callLogScripts";
+import type { DeviceAccess } from "./deviceAccess";
 
 export interface SessionOptions {
   /** CTest's command line. */
   command: string[];
   /** The prefix that takes it to another machine or into a container; empty for a local run. */
   launcher: string[];
+  taskPrologFile: string;
   cwd: string;
   environment: Environment;
   signal: AbortSignal;
@@ -19,27 +20,22 @@ export interface SessionOptions {
 }
 
 const greeting = "rocm-authoring: started";
-const logCalls = Object.entries(callLogVariables).map(([name, value]) => `${name}=${value}`);
 
 /**
  * Runs where the tests will, so that the start of the job is seen under any launcher. It joins CTest's two streams,
  * which keeps them in order and leaves standard error to the launcher.
  */
-const script = [
-  deviceAccessScript(),
-  `[ $access = possible ] || export ${logCalls.join(" ")}`,
-  `[ $access = possible ] || unset ${logFileVariable}`,
-  `echo "${greeting} $access $(uname -n)"`,
-  `exec "$@" 2>&1`,
-].join("; ");
+const script = ["prolog=$1; shift", callLogScript, `echo "${greeting} $access $(uname -n)"`, `exec "$@" 2>&1`].join(
+  "; ",
+);
 
 // These make CTest print a test's output without its number, or redraw lines.
 const plainOutput = { CTEST_OUTPUT_ON_FAILURE: undefined, CTEST_PROGRESS_OUTPUT: undefined };
 
 /** Runs CTest, through the launcher if there is one. Returns why it did not run to its end, if that is known. */
 export async function runSession(options: SessionOptions): Promise<string | undefined> {
-  const { launcher, command, cwd, signal } = options;
-  const [program = "", ...args] = [...launcher, "/bin/sh", "-c", script, "sh", ...command];
+  const { launcher, command, taskPrologFile, cwd, signal } = options;
+  const [program = "", ...args] = [...launcher, "/bin/sh", "-c", script, "sh", taskPrologFile, ...command];
   const launcherLines: string[] = [];
   let started = false;
 

@@ -20,8 +20,10 @@ export interface Evidence {
   lines: string[];
   /** A line about a missing GPU from the middle of an output that was too long to keep. */
   omittedSign?: string;
-  /** Whether the runtime's log, which we turned on, was in the output that CTest matched its patterns against. */
-  logged: boolean;
+  /** Whether the report may be due to a pattern that matched the runtime's log, which we turned on. */
+  logMayHaveDecided: boolean;
+  /** Whether it had no GPU and turned off the log that shows if it asked for one. */
+  logSilenced: boolean;
   /** Whether the test is known to have had no GPU. */
   gpuAbsent: boolean;
   /** The verdicts on the tests that it depends on. */
@@ -42,6 +44,7 @@ const crashes: Record<string, string> = {
 };
 
 const lacksGpu = (reason: string): Verdict => ({ state: "skipped", reason, lacksGpu: true });
+const decidedByLog = lacksGpu("No GPU: it started the HIP runtime, whose log may be what its pattern matched.");
 
 /** CTest judges by exit status and patterns alone. This also asks whether the test really ran. */
 export function judge(evidence: Evidence): Verdict {
@@ -49,11 +52,13 @@ export function judge(evidence: Evidence): Verdict {
   // Under a launcher CTest has no resource file, and starts such a test all the same.
   const need = test.resources.find(({ type }) => isGpuResource(type));
   const ran = report.status !== "disabled" && report.status !== "notRun";
-  if (need && gpuAbsent && ran) return lacksGpu(`No GPU: ${describeNeed(test, need.type)}.`);
+  if (need && gpuAbsent && ran && !failedOnHost(evidence.lines)) {
+    return lacksGpu(`No GPU: ${describeNeed(test, need.type)}.`);
+  }
 
   switch (report.status) {
     case "passed":
-      return test.willFail ? judgeExpectedFailure(evidence) : judgePass(evidence);
+      return doubtPass(test.willFail ? judgeExpectedFailure(evidence) : judgePass(evidence), evidence);
     case "failed":
     case "crashed":
       return judgeFailure(evidence);
@@ -66,6 +71,12 @@ export function judge(evidence: Evidence): Verdict {
     case "notRun":
       return judgeNotRun(evidence);
   }
+}
+
+function doubtPass(verdict: Verdict, { logMayHaveDecided, logSilenced }: Evidence): Verdict {
+  if (verdict.state !== "passed") return verdict;
+  if (logSilenced) return lacksGpu("No GPU: its own AMD_LOG_* variables hide whether it asked for one.");
+  return logMayHaveDecided ? decidedByLog : verdict;
 }
 
 function judgePass(evidence: Evidence): Verdict {
@@ -103,12 +114,10 @@ function judgeExpectedFailure({ test, lines, omittedSign, gpuAbsent }: Evidence)
   return { state: "passed" };
 }
 
-function judgeFailure({ test, report, lines, logged, gpuAbsent }: Evidence): Verdict {
+function judgeFailure({ test, report, lines, logMayHaveDecided, gpuAbsent }: Evidence): Verdict {
   const sign = findMissingDevice(lines, gpuAbsent);
   if (sign && gpuAbsent && !failedOnHost(lines)) return lacksGpu(`No GPU: ${sign}`);
-  if (logged && !sign && report.detail.includes("regular expression")) {
-    return lacksGpu("No GPU: it started the HIP runtime, whose log may be what failed its pattern.");
-  }
+  if (logMayHaveDecided && !sign && !failedOnHost(lines)) return decidedByLog;
 
   const obstacle = findObstacle(lines);
   if (obstacle) return { state: "errored", reason: obstacle };
