@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it } from "vitest";
 import { exportPreset, refuseFolder } from "../../client/src/build";
@@ -31,6 +31,23 @@ const plan = (settings, request, files) =>
   planFor(temporaryFolder({ ...scriptProject(), ...files }), settings, { install: amdInstall(), ...request });
 
 describeWith("planning", cmakeNeeds, () => {
+  it.each([
+    [{ buildArgs: ["--config", "Debug"] }, "Use rocm.buildType"],
+    [{ configureArgs: ["-N"] }, 'cannot hold "-N"'],
+    [{ buildDirectory: "${env:HOME}/out" }, "cannot hold ${env:HOME}"],
+  ])("refuses %j", (settings, reason) => expect(plan(settings)).rejects.toThrow(reason));
+
+  it("has another directory for another generator, and for flags that only hipcc sees", async () => {
+    const [folder, install] = [temporaryFolder(scriptProject()), amdInstall()];
+    const settings = [
+      {},
+      { configureArgs: ["-GUnix Makefiles"] },
+      { environment: { HIPCC_COMPILE_FLAGS_APPEND: "-g" } },
+    ];
+    const plans = await Promise.all(settings.map((each) => planFor(folder, each, { install })));
+    expect(new Set(plans.map(({ buildDirectory }) => buildDirectory)).size).toBe(3);
+  });
+
   it("has one directory for each install, target set and build type", async () => {
     const folder = temporaryFolder(scriptProject());
     const install = amdInstall();
@@ -120,7 +137,8 @@ describeWith("exporting a preset", cmakeNeeds, () => {
 
   it("updates an earlier export in place, with what the user added to it", async () => {
     const first = await plan({ configureArgs: ["-DPRICE=$5", "-DLEVEL=1"] });
-    const { path } = await exportPreset({ ...first, cacheVariables: { ...first.cacheVariables, ADDED: "yes" } });
+    const { path } = await exportPreset({ ...first, cacheVariables: { ...first.cacheVariables, DROPPED: "soon" } });
+    writeFileSync(path, readFileSync(path, "utf8").replace('"LEVEL": ', '"ADDED": "yes", $&'));
     await exportPreset({ ...first, cacheVariables: { ...first.cacheVariables, LEVEL: "2" } });
     const { configurePresets, buildPresets } = JSON.parse(readFileSync(path, "utf8"));
     expect(configurePresets).toMatchObject([
@@ -129,7 +147,14 @@ describeWith("exporting a preset", cmakeNeeds, () => {
         environment: { PATH: `${first.install.root}/bin:$penv{PATH}:${first.install.root}/llvm/bin` },
       },
     ]);
+    expect(configurePresets[0].cacheVariables).not.toHaveProperty("DROPPED");
     expect(buildPresets).toHaveLength(1);
+  });
+
+  it("empties a search path that holds only another ROCm, since a null would leave it", async () => {
+    const inherited = { ...process.env, LD_LIBRARY_PATH: temporaryFolder({ "libamdhip64.so": "" }) };
+    const { path } = await exportPreset(await plan({}, { inherited }));
+    expect(JSON.parse(readFileSync(path, "utf8")).configurePresets[0].environment.LD_LIBRARY_PATH).toBe("");
   });
 
   it.each(['{"version": 3,\n "configurePresets": [', "[]", '{"configurePresets": {}}'])(

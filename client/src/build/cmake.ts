@@ -94,6 +94,10 @@ export function readArguments(args: string[]) {
         `rocm.configureArgs cannot hold "${arg}". Use rocm.buildDirectory or rocm.configurePreset instead.`,
         { setting: "rocm.configureArgs" },
       );
+    } else if (/^(-[NPE]|--(build|install|help|version))$/.test(arg)) {
+      throw new Refusal(`rocm.configureArgs cannot hold "${arg}", with which CMake does not configure.`, {
+        setting: "rocm.configureArgs",
+      });
     } else others.push(arg);
   }
   return { variables, generator, others };

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { lstat, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
@@ -11,6 +11,8 @@ import { requestFileApi } from "./verify/fileApi";
 
 /** Marks a directory as made by the extension, and records its last sound configuration. */
 const MARKER = ".rocm-build";
+/** Goes before the record while CMake runs again. If that fails, the cache and the user's edits to it are still good. */
+const UNFINISHED = "unfinished\n";
 
 /** Runs `work` while no other window or host uses the build directory. Waiting ends with the signal. */
 export async function withLock<T>(
@@ -19,7 +21,11 @@ export async function withLock<T>(
   onWait: () => void,
   work: () => Promise<T>,
 ): Promise<T> {
-  await mkdir(dirname(directory), { recursive: true });
+  await mkdir(dirname(directory), { recursive: true }).catch(({ message }: Error) => {
+    throw new Refusal(`The build directory cannot be made: ${message}. Set rocm.buildDirectory.`, {
+      setting: "rocm.buildDirectory",
+    });
+  });
   for (let attempt = 0; ; attempt++) {
     // The lock is lost only when the user deletes it or the machine sleeps, and neither is a reason to stop.
     const release = await lock(directory, { realpath: false, stale: 30_000, onCompromised: () => {} }).catch(
@@ -48,16 +54,22 @@ async function configuration(plan: BuildPlan): Promise<string> {
   // PATH differs from one window to the next, and what was found through it is verified.
   const environment = { ...plan.environmentChanges, PATH: undefined };
   const cached = Object.keys(plan.cacheVariables).map((name) => cache.get(name));
+  // CMake takes compilers and flags from a toolchain file only the first time.
+  const toolchain = await readFile(
+    resolve(plan.sourceDirectory, cache.get("CMAKE_TOOLCHAIN_FILE") ?? ""),
+    "utf8",
+  ).catch(() => "");
   return JSON.stringify(
-    [plan.cmake, plan.generator, plan.cacheVariables, plan.otherConfigureArgs, environment, cached],
+    [plan.cmake, plan.generator, plan.cacheVariables, plan.otherConfigureArgs, environment, cached, toolchain],
     null,
     1,
   );
 }
 
+const readRecord = (plan: BuildPlan) => readFile(join(plan.buildDirectory, MARKER), "utf8").catch(() => "");
+
 export async function isConfigured(plan: BuildPlan): Promise<boolean> {
-  const recorded = await readFile(join(plan.buildDirectory, MARKER), "utf8").catch(() => "");
-  return recorded === (await configuration(plan));
+  return (await readRecord(plan)) === (await configuration(plan));
 }
 
 export async function recordConfigured(plan: BuildPlan): Promise<void> {
@@ -73,8 +85,12 @@ export async function prepareDirectory(plan: BuildPlan): Promise<void> {
   const directory = plan.buildDirectory;
   await mkdir(directory, { recursive: true });
   await refuseForeign(directory, "nothing is built there");
-  if (!(await isConfigured(plan))) await rm(join(directory, "CMakeCache.txt"), { force: true });
-  await forgetConfigured(plan);
+  const request = await configuration(plan);
+  const keepsCache = [request, UNFINISHED + request].includes(await readRecord(plan));
+  if (!keepsCache) await rm(join(directory, "CMakeCache.txt"), { force: true });
+  await writeFileAtomic(join(directory, MARKER), keepsCache ? UNFINISHED + request : "");
+  // Where testing has been turned off, CMake would leave the old tests in place.
+  await rm(join(directory, "CTestTestfile.cmake"), { force: true });
   await writeFile(join(directory, ".gitignore"), "*\n");
   await requestFileApi(directory);
 }

@@ -29,6 +29,8 @@ const rocmMarks = {
   CPLUS_INCLUDE_PATH: ["hip/hip_runtime.h", "hsa/hsa.h"],
 };
 
+export const searchPaths = Object.keys(rocmMarks) as (keyof typeof rocmMarks)[];
+
 const entriesOf = (searchPath = "") => searchPath.split(delimiter).filter(Boolean);
 
 export function applyChanges(base: Environment, changes: EnvironmentChanges): Record<string, string> {
@@ -62,7 +64,7 @@ export function installEnvironment(install: Install, targets: string[], base: En
     entriesOf(base[name]).filter(
       (entry) => belongsTo(install, entry) || !rocmMarks[name].some((mark) => existsSync(join(entry, mark))),
     );
-  for (const name of Object.keys(rocmMarks) as (keyof typeof rocmMarks)[]) {
+  for (const name of searchPaths) {
     if (kept(name).length < entriesOf(base[name]).length) changes[name] = kept(name).join(delimiter) || null;
   }
 

@@ -1,18 +1,11 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import which from "which";
 import type { Install } from "../../../server/src/protocol";
 import { findCMake, readArguments, readPreset, resolveSetting, type CMake, type Definitions } from "./cmake";
 import { applyChanges, expandVariables, installEnvironment } from "./environment";
-import {
-  describeLacks,
-  installName,
-  Refusal,
-  type BuildRequest,
-  type Environment,
-  type EnvironmentChanges,
-} from "./request";
+import { refuseUnbuildable } from "./refusals";
+import { installName, type BuildRequest, type Environment, type EnvironmentChanges } from "./request";
 import { normalTarget } from "./targetIds";
 import { selectionVariables, targetVariables } from "./variables";
 
@@ -69,7 +62,9 @@ export async function planBuild(request: BuildRequest): Promise<BuildPlan> {
   const buildType =
     user.variables.CMAKE_BUILD_TYPE || settings.buildType || presetVariables.CMAKE_BUILD_TYPE || "Release";
   const hasNinja = await which("ninja", { path: environment.PATH, nothrow: true });
-  const name = directoryName(request, targets, buildType);
+  const generator =
+    user.generator ?? preset.generator ?? environment.CMAKE_GENERATOR ?? (hasNinja ? "Ninja" : "Unix Makefiles");
+  const name = directoryName(request, { targets, buildType, generator, environment });
   return {
     sourceDirectory: folder,
     buildDirectory: join(resolveSetting(folder, settings.buildDirectory || "build"), name),
@@ -78,11 +73,11 @@ export async function planBuild(request: BuildRequest): Promise<BuildPlan> {
     rocmPackages: request.rocmPackages,
     targets,
     buildType,
-    generator:
-      user.generator ?? preset.generator ?? environment.CMAKE_GENERATOR ?? (hasNinja ? "Ninja" : "Unix Makefiles"),
+    generator,
     basePreset: settings.configurePreset || undefined,
     cacheVariables: {
       CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
+      ...(generator.includes("Multi-Config") && { CMAKE_CONFIGURATION_TYPES: buildType }),
       ...presetVariables,
       ...(await selectionVariables(request, cmake, targets)),
       ...user.variables,
@@ -97,49 +92,16 @@ export async function planBuild(request: BuildRequest): Promise<BuildPlan> {
   };
 }
 
-/** The refusals that hold whatever is chosen, so that nobody is asked to choose in vain. */
-export function refuseFolder(folder: string, platform = process.platform): void {
-  if (platform !== "linux") {
-    throw new Refusal("ROCm builds run on Linux. Reopen this folder in WSL, in a container or on a remote host.");
-  }
-  if (!existsSync(join(folder, "CMakeLists.txt"))) {
-    throw new Refusal(
-      `${folder} has no CMakeLists.txt. Open the folder that holds the project's top one.`,
-      "openFolder",
-    );
-  }
-}
-
-export function refuseInstall(install: Install): void {
-  if (install.lacks.length > 0) {
-    const remedies = [...new Set(install.lacks.map((lack) => lack.remedy))].join(" ");
-    const message = `${installName(install)} at ${install.root} cannot build: it lacks ${describeLacks(install)}.`;
-    throw new Refusal(`${message} ${remedies}`, "selectInstall");
-  }
-  if (!existsSync(install.compiler ?? install.root)) {
-    throw new Refusal(`The ROCm install at ${install.root} is no longer there. Select another.`, "selectInstall");
-  }
-}
-
-function refuseUnbuildable({ folder, install, project, settings }: BuildRequest): void {
-  refuseFolder(folder);
-  refuseInstall(install);
-  if (project.hipDevice && !install.cmakePackages.hip) {
-    throw new Refusal(
-      `This project links hip::device, and ${installName(install)} at ${install.root} has no hip-config.cmake. ` +
-        "Add HIP's development files to it, or select another install.",
-      "selectInstall",
-    );
-  }
-  if (settings.gpuTargets.length === 0) throw new Refusal("No GPU target is selected.", "selectTarget");
-  const unnamed = settings.gpuTargets.find((target) => !/^(gfx|amdgcn)[\w:+-]+$/.test(target));
-  if (unnamed !== undefined) {
-    throw new Refusal(`"${unnamed}" in rocm.gpuTargets is not one target ID, such as gfx90a.`, "selectTarget");
-  }
-}
-
 /** Readable, safe for Make, and distinct for each choice: CMake keeps the first install and targets that it saw. */
-function directoryName({ folder, install, settings }: BuildRequest, targets: string[], buildType: string): string {
+function directoryName(
+  { folder, install, settings }: BuildRequest,
+  {
+    targets,
+    buildType,
+    generator,
+    environment,
+  }: Pick<BuildPlan, "targets" | "buildType" | "generator" | "environment">,
+): string {
   const identity = [
     folder,
     install.root,
@@ -148,6 +110,9 @@ function directoryName({ folder, install, settings }: BuildRequest, targets: str
     targets,
     buildType,
     settings.configurePreset,
+    generator,
+    // The build tool does not see these flags, and so would not compile again when they change.
+    ["HIPCC_COMPILE_FLAGS_APPEND", "HIPCC_LINK_FLAGS_APPEND", "CCC_OVERRIDE_OPTIONS"].map((name) => environment[name]),
   ];
   const hash = createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 6);
   const processors = [...new Set(targets.map((target) => target.split(":")[0]))];

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import { searchPaths } from "./environment";
 import { isInside } from "./paths";
 import type { BuildPlan } from "./plan";
 import { installName, Refusal } from "./request";
@@ -17,6 +18,14 @@ const presetsFile = z.object({
   configurePresets: presets,
   buildPresets: presets,
   testPresets: presets,
+});
+
+const VENDOR = "rocm-authoring";
+const [names, variables] = [z.array(z.string()), z.looseObject({}).optional()];
+const earlierExport = z.object({
+  vendor: z.object({ [VENDOR]: z.object({ cacheVariables: names, environment: names }) }),
+  cacheVariables: variables,
+  environment: variables,
 });
 
 /** Writes the plan to CMakeUserPresets.json as a configure, a build and a test preset, and leaves the rest as it is. */
@@ -46,7 +55,7 @@ export async function exportPreset(plan: BuildPlan): Promise<{ path: string; nam
   };
   for (const list of ["configurePresets", "buildPresets", "testPresets"] as const) {
     const index = existing[list].findIndex((preset) => preset.name === name);
-    set([list, index], withAdditions({ name, ...exported[list] }, existing[list][index]));
+    set([list, index], withAdditions({ name, ...exported[list] }, withoutExported(existing[list][index])));
   }
   await writeFileAtomic(path, mark + text);
   return { path, name };
@@ -61,6 +70,19 @@ function readPresets(text: string, path: string) {
     ? `${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split("\n").length}`
     : `"${content.error?.issues[0]?.path.join(".")}" is not as CMake expects`;
   throw new Refusal(`${path} was left as it is, because it cannot be read: ${reason}. Correct it and export again.`);
+}
+
+/** An earlier export without the variables that it wrote itself, which the settings may no longer have. */
+function withoutExported(preset: Record<string, unknown> = {}): Record<string, unknown> {
+  const { vendor, cacheVariables, environment } = earlierExport.safeParse(preset).data ?? {};
+  if (!vendor) return preset;
+  const without = (values = {}, names: string[]) =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => !names.includes(name)));
+  return {
+    ...preset,
+    cacheVariables: without(cacheVariables, vendor[VENDOR].cacheVariables),
+    environment: without(environment, vendor[VENDOR].environment),
+  };
 }
 
 /** Keeps the fields and variables that the user added to an earlier export. */
@@ -81,6 +103,8 @@ function configurePreset(plan: BuildPlan) {
   // A directory of its own, because nothing would keep a terminal's build from running beside the editor's.
   const directory = `${plan.buildDirectory}-preset`;
   const environment = literals(plan.environmentChanges);
+  // A null leaves what the terminal has. A search path can be emptied instead, while tools take an empty root for one.
+  for (const name of searchPaths) if (environment[name] === null) environment[name] = "";
   // The editor's own PATH has no place in a terminal.
   const { PATH } = plan.inherited;
   if (PATH) environment.PATH &&= environment.PATH.replace(literal(PATH), () => "$penv{PATH}");
@@ -93,5 +117,6 @@ function configurePreset(plan: BuildPlan) {
     warnings: { unusedCli: false },
     cacheVariables: literals(plan.cacheVariables),
     environment,
+    vendor: { [VENDOR]: { cacheVariables: Object.keys(plan.cacheVariables), environment: Object.keys(environment) } },
   };
 }

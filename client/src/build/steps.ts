@@ -13,7 +13,9 @@ import type { BuildPlan } from "./plan";
 import { parseProblems, type Problem } from "./problems";
 import { captureProcess } from "./process";
 import { installName } from "./request";
+import { hasNewerInputs, outdateExternalProjects, outdateOthersOutputs, recordOutputs } from "./staleOutputs";
 import { verifyBuild, verifyConfiguration, type Binary } from "./verify";
+import { readFileApi } from "./verify/fileApi";
 
 /** Whoever watches a step and may cancel it. */
 export interface Observer {
@@ -42,7 +44,9 @@ export function configure(plan: BuildPlan, observer: Observer): Promise<Outcome>
 /** Builds `cmakeTargets`, or all, and configures first where it must. */
 export function build(plan: BuildPlan, observer: Observer, cmakeTargets: string[] = []): Promise<Outcome> {
   return exclusively(plan, observer, async () => {
-    const configured = (await isConfigured(plan)) ? undefined : await runConfigure(plan, observer);
+    const isCurrent =
+      (await isConfigured(plan)) && !hasNewerInputs(plan, await readFileApi(plan.buildDirectory, plan.buildType));
+    const configured = isCurrent ? undefined : await runConfigure(plan, observer);
     if (configured && configured.status !== "succeeded") return configured;
     if (!configured) showEnvironment(plan, observer);
     const built = await runBuild(plan, observer, cmakeTargets);
@@ -87,7 +91,10 @@ async function runConfigure(plan: BuildPlan, observer: Observer): Promise<Outcom
   const found = await verifyConfiguration(plan);
   const problems = [...ran.problems, ...found];
   const mistake = firstError(found);
-  if (mistake) return { status: "wrong", summary: mistake.message, problems };
+  if (mistake) {
+    await forgetConfigured(plan);
+    return { status: "wrong", summary: mistake.message, problems };
+  }
   await recordConfigured(plan);
   return {
     status: "succeeded",
@@ -98,12 +105,16 @@ async function runConfigure(plan: BuildPlan, observer: Observer): Promise<Outcom
 
 async function runBuild(plan: BuildPlan, observer: Observer, cmakeTargets: string[]): Promise<Outcome> {
   const isSerial = plan.generator.endsWith("Makefiles") && !plan.environment.CMAKE_BUILD_PARALLEL_LEVEL;
+  const configured = await readFileApi(plan.buildDirectory, plan.buildType);
+  await outdateOthersOutputs(plan, configured);
+  await outdateExternalProjects(plan, configured);
   const ran = await runCMake(plan, observer, "Building", [
     ...["--build", plan.buildDirectory, "--config", plan.buildType],
     ...(isSerial ? ["--parallel", String(availableParallelism())] : []),
     ...cmakeTargets.flatMap((target) => ["--target", target]),
     ...plan.buildArgs,
   ]);
+  await recordOutputs(plan, configured);
   if (ran.status !== "succeeded") return ran;
 
   observer.stage?.("Verifying");

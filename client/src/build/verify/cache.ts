@@ -1,8 +1,9 @@
 import { globby } from "globby";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { isInside } from "../paths";
+import { findExternalProjects } from "./externalProjects";
 
 /** The entries of a build directory's CMake cache; none where it has no cache. */
 export async function readCache(directory: string): Promise<Map<string, string>> {
@@ -26,4 +27,25 @@ export async function findSubBuilds(directory: string, cmakeTargets: string[]): 
     return name && existsSync(join(dirname(path), `${name}-stamp`)) && !cmakeTargets.includes(name);
   });
   return all.filter((path) => !abandoned.some((other) => isInside(other, path)));
+}
+
+/** Where the binaries of sub-builds may be. One that CMake does not configure has no cache. */
+export async function outputDirectories(
+  directory: string,
+  subBuilds: string[],
+  cmakeTargets: string[],
+): Promise<string[]> {
+  const found = (await findExternalProjects(directory, cmakeTargets)).map(({ usualDirectory }) => usualDirectory);
+  for (const subBuild of subBuilds) {
+    for (const [name, value] of await readCache(subBuild)) {
+      if (
+        /^CMAKE_\w+_OUTPUT_DIRECTORY$/.test(name) &&
+        isAbsolute(value) &&
+        value !== directory &&
+        isInside(directory, value)
+      )
+        found.push(value);
+    }
+  }
+  return [...new Set([...subBuilds, ...found.filter((path) => existsSync(path))])];
 }

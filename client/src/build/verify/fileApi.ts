@@ -44,6 +44,8 @@ export interface GpuCompile {
 
 /** What CMake says of a configured directory. */
 export interface Configured {
+  /** The file that CMake wrote last when it configured. */
+  index: string;
   /** The CMake files that were read. */
   inputs: string[];
   gpuCompiles: GpuCompile[];
@@ -81,6 +83,7 @@ export async function readFileApi(directory: string, buildType: string): Promise
       (group) => gpuCompile(group, compilers.find(({ language }) => language === group.language)?.compiler) ?? [],
     );
   return {
+    index: join(replies, latest ?? ""),
     inputs: (await read(cmakeFiles, reply["cmakeFiles-v1"])).inputs.map(({ path }) => path),
     gpuCompiles,
     cmakeTargets: targets.map(({ name }) => name),

@@ -1,9 +1,10 @@
 import { relative } from "node:path";
 import type { BuildPlan } from "../plan";
 import type { Problem } from "../problems";
-import { findSubBuilds } from "./cache";
+import { findSubBuilds, outputDirectories } from "./cache";
 import { readFileApi } from "./fileApi";
 import { verifyInstall } from "./install";
+import { verifyRuntime } from "./runtime";
 import { checkCodeObjects, compareTargets, readBinaries, type Binary } from "./targets";
 
 export type { Binary };
@@ -23,7 +24,8 @@ export async function verifyConfiguration(plan: BuildPlan): Promise<Problem[]> {
 export async function verifyBuild(plan: BuildPlan, partial: boolean): Promise<Verdict> {
   const configured = await readFileApi(plan.buildDirectory, plan.buildType);
   const subBuilds = await findSubBuilds(plan.buildDirectory, configured.cmakeTargets);
-  const { binaries, unreadable } = await readBinaries(configured.artifacts, subBuilds);
+  const outputs = await outputDirectories(plan.buildDirectory, subBuilds, configured.cmakeTargets);
+  const { binaries, unreadable } = await readBinaries(configured.artifacts, outputs);
   const doubts = unreadable.map(
     ({ path, reason }) => `${relative(plan.buildDirectory, path)} cannot be read: ${reason}`,
   );
@@ -32,6 +34,7 @@ export async function verifyBuild(plan: BuildPlan, partial: boolean): Promise<Ve
     doubt: doubts[0] ?? (binaries.length === 0 ? "no GPU code was found in its binaries" : undefined),
     problems: [
       ...(await verifyInstall(plan, configured, subBuilds)),
+      ...(await verifyRuntime(plan, binaries)),
       ...compareTargets(plan, binaries, partial || unreadable.length > 0),
       ...(await checkCodeObjects(plan)),
       ...doubts.map((doubt): Problem => ({ severity: "warning", message: `GPU targets were not verified. ${doubt}.` })),

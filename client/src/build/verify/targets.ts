@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { basename, relative } from "node:path";
+import { constants, existsSync, statSync } from "node:fs";
+import { relative } from "node:path";
 import { readTargets } from "../binaries";
 import type { BuildPlan } from "../plan";
 import type { Problem } from "../problems";
@@ -16,11 +16,12 @@ const remedy =
   "If the project has a variable of its own for them, name it in rocm.targetVariables.";
 
 /** The binaries with GPU code among a build's artifacts and in its sub-builds, and those that cannot be read. */
-export async function readBinaries(artifacts: string[], subBuilds: string[]) {
+export async function readBinaries(artifacts: string[], directories: string[]) {
   const paths = new Set(artifacts.filter((path) => existsSync(path)));
-  for (const directory of subBuilds) {
+  for (const directory of directories) {
     for (const path of await findFiles(directory, "**")) {
-      if (/^[^.]+$|\.(so(\.\d+)*|a|x|exe|out|hsaco|co)$/.test(basename(path))) paths.add(path);
+      const isProgram = (statSync(path).mode & constants.S_IXUSR) !== 0;
+      if (isProgram || /\.(so(\.\d+)*|a|hsaco|co)$/.test(path)) paths.add(path);
     }
   }
   const binaries: Binary[] = [];

@@ -1,0 +1,140 @@
+// Each test is a way to get a build that exits 0 and leaves something from an earlier one in place.
+import { execa } from "execa";
+import { copyFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { build, configure } from "../../client/src/build";
+import { listTests } from "../../client/src/ctest/ctest";
+import { temporaryFolder, writeFiles } from "../support/folders";
+import { describeWith } from "../support/needs";
+import {
+  cmake4,
+  cmake4Needs,
+  cmakeLists,
+  debian,
+  kernel,
+  packageProject,
+  planFor,
+  run,
+  scriptProject,
+  toolchainNeeds,
+} from "./support";
+
+const printing = (word) => `#include <stdio.h>\nint main(void) { puts(${word}); }\n`;
+const outputOf = async (...path) => (await execa(join(...path))).stdout;
+const testsOf = async (plan) => (await listTests(plan, new AbortController().signal)).map(({ name }) => name);
+
+describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
+  describe.each([
+    ["the system's CMake and Ninja", { cmakePath: "cmake" }],
+    ["CMake 4 and Make", { cmakePath: cmake4, configureArgs: ["-GUnix Makefiles"] }],
+  ])("with %s", (_, tools) => {
+    it("links again what another configuration has put in a shared directory, and only then", async () => {
+      const folder = temporaryFolder({
+        "CMakeLists.txt": cmakeLists(
+          "project(app C)",
+          "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR}/bin)",
+          "add_executable(app main.c)",
+          'target_compile_definitions(app PRIVATE TYPE="$<CONFIG>")',
+        ),
+        "main.c": printing("TYPE"),
+      });
+      const buildAs = async (buildType) => run(build, await planFor(folder, { ...tools, buildType }));
+      for (const type of ["Debug", "Release", "Debug"]) {
+        expect((await buildAs(type)).terminal).toContain("Linking");
+        expect(await outputOf(folder, "bin/app")).toBe(type);
+      }
+      expect((await buildAs("Debug")).terminal).not.toContain("Linking");
+    });
+
+    it("builds an external project again when its sources have changed, and only then", async () => {
+      const folder = temporaryFolder({
+        ...scriptProject(
+          "include(ExternalProject)",
+          'ExternalProject_Add(part SOURCE_DIR ${CMAKE_SOURCE_DIR}/part BINARY_DIR part INSTALL_COMMAND "")',
+        ),
+        "part/CMakeLists.txt": cmakeLists("project(part C)", "add_executable(part main.c)"),
+        "part/main.c": printing('"old"'),
+      });
+      const plan = await planFor(folder, tools);
+      await run(build, plan);
+      expect((await run(build, plan)).terminal).not.toContain("Performing build step");
+      writeFiles(folder, { "part/main.c": printing('"new"') });
+      await run(build, plan);
+      expect(await outputOf(plan.buildDirectory, "part/part")).toBe("new");
+    });
+
+    it("has no tests once the project has turned testing off", async () => {
+      const folder = temporaryFolder(scriptProject("enable_testing()", "add_test(NAME old COMMAND true)"));
+      const plan = await planFor(folder, tools);
+      await run(build, plan);
+      expect((await run(build, plan)).terminal).not.toContain("Configuring");
+      expect(await testsOf(plan)).toEqual(["old"]);
+      writeFiles(folder, scriptProject());
+      await run(build, plan);
+      expect(await testsOf(plan)).toEqual([]);
+    });
+  });
+
+  it("takes the flags of a changed toolchain file", async () => {
+    const toolchain = (word) => ({ "tools.cmake": `set(CMAKE_C_FLAGS_INIT -DWORD=${word})\n` });
+    const folder = temporaryFolder({
+      "CMakeLists.txt": cmakeLists("project(app C)", "add_executable(app main.c)"),
+      "main.c": printing('WORD ? "on" : "off"'),
+      ...toolchain(0),
+    });
+    const plan = await planFor(folder, { configureArgs: ["--toolchain", "tools.cmake"] });
+    await run(build, plan);
+    writeFiles(folder, toolchain(1));
+    await run(build, plan);
+    expect(await outputOf(plan.buildDirectory, "app")).toBe("on");
+  });
+
+  it("keeps the user's edits of the cache through a configure that fails", async () => {
+    const project = (...lines) => scriptProject('option(FAST "" OFF)', 'message(STATUS "FAST is ${FAST}")', ...lines);
+    const folder = temporaryFolder(project());
+    const plan = await planFor(folder);
+    await run(configure, plan);
+    await execa("cmake", ["-DFAST=ON", plan.buildDirectory]);
+    writeFiles(folder, project("no_such_command()"));
+    expect((await run(build, plan)).status).toBe("failed");
+    writeFiles(folder, project());
+    expect((await run(build, plan)).terminal).toContain("FAST is ON");
+  });
+
+  it("builds any build type with Ninja Multi-Config", async () => {
+    const settings = { buildType: "MinSizeRel", configureArgs: ["-GNinja Multi-Config"] };
+    expect((await run(build, await planFor(temporaryFolder(scriptProject()), settings))).status).toBe("unverified");
+  });
+
+  it("names the setting where the build directory is a file", async () => {
+    const plan = await planFor(temporaryFolder(scriptProject()), { buildDirectory: "CMakeLists.txt" });
+    await expect(run(build, plan)).rejects.toThrow("Set rocm.buildDirectory");
+  });
+
+  it("warns of a run path that leads to another HIP", async () => {
+    const [directory] = debian.libraryDirectories.filter((each) => readdirSync(each).includes("libamdhip64.so"));
+    const soname = readdirSync(directory).find((name) => /^libamdhip64\.so\.\d+$/.test(name));
+    const other = temporaryFolder();
+    copyFileSync(join(directory, soname), join(other, soname));
+    const plan = await planFor(temporaryFolder(packageProject(`set(CMAKE_BUILD_RPATH ${other})`)));
+    expect((await run(build, plan)).problems).toEqual([
+      { severity: "warning", message: expect.stringContaining(`app loads ${join(other, soname)}`) },
+    ]);
+  });
+
+  it("reads the programs of an external project that CMake does not configure", async () => {
+    const command = "hipcc --offload-arch=gfx906 ${CMAKE_SOURCE_DIR}/main.cpp -o solver.hip";
+    const folder = temporaryFolder({
+      ...scriptProject(
+        "include(ExternalProject)",
+        `ExternalProject_Add(part DOWNLOAD_COMMAND "" CONFIGURE_COMMAND "" BUILD_COMMAND ${command} INSTALL_COMMAND "")`,
+      ),
+      "main.cpp": kernel,
+    });
+    expect(await run(build, await planFor(folder))).toMatchObject({
+      status: "wrong",
+      summary: expect.stringContaining("solver.hip holds code for gfx906"),
+    });
+  });
+});
