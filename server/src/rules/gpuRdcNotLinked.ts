@@ -1,5 +1,5 @@
 import type { Artifact, Flag, Unit } from "../model/model";
-import { anyOf, compatible, implies, meeting } from "../values/guard";
+import { and, anyOf, compatible, implies, meeting } from "../values/guard";
 import { HOLE } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { hasUnknownOwner, isCompiledWith, linkedBy, mayCompile } from "./support/links";
@@ -83,7 +83,15 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
       meetsWhere: meeting(compile.guard, whereLinked(compile)),
       message: `${artifact.name} has objects compiled with ${rdc}, but is linked without it. Add ${rdc} and --hip-link to its link options.`,
       related: [{ span: artifact.span, message: `${artifact.name} is linked here` }],
-      remedies: [{ intent: "link-options", artifact: artifact.span, options: [rdc, "--hip-link"] }],
+      remedies: [
+        {
+          intent: "link-options",
+          artifact: artifact.span,
+          options: [rdc, "--hip-link"],
+          cause: compile,
+          neededWhere: and(compile.guard, whereLinked(compile)),
+        },
+      ],
     };
   }
 }

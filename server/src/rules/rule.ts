@@ -1,5 +1,5 @@
 import type { Version } from "../catalog/version";
-import type { Unit } from "../model/model";
+import type { Flag, Unit } from "../model/model";
 import type { Install } from "../protocol";
 import type { Guard } from "../values/guard";
 import type { Span } from "../values/span";
@@ -27,7 +27,8 @@ export type Remedy =
   /** Keep the semicolons of the list at `span` from splitting it. */
   | { intent: "protect-list"; span: Span }
   | { intent: "move-above"; statement: Span; above: Span }
-  | { intent: "link-options"; artifact: Span; options: string[] }
+  /** `cause` is the compile flag that calls for the options, in the builds `neededWhere`. */
+  | { intent: "link-options"; artifact: Span; options: string[]; cause: Flag; neededWhere: Guard }
   /** Join the targets that the statement at `span` passes on. */
   | { intent: "join-targets"; span: Span; separator: string }
   | { intent: "forward-targets"; dependency: Span; name: string }

@@ -2,7 +2,8 @@ import type { Cursor } from "../../../editing/cursor";
 import type { Editing, Token } from "../../../editing/editing";
 import { doubleQuoted, Lexicon, tokensIn } from "../../../editing/lexicon";
 import type { SourceFile } from "../../../languages/source";
-import { depend, link, linkOptions, moveAbove, replaceOption } from "./fixes";
+import { depend, link, linkOptions, replaceOption } from "./fixes";
+import { moveAbove } from "./moveAbove";
 import { protectList } from "./protectList";
 import { lexicon } from "./text";
 

@@ -45,3 +45,18 @@ export function commandLike(file: SourceFile, model: Statement, name: string, ar
   const [, word = "", gap = "", padding = ""] = /^(\w+)([ \t]*)\(( ?)(?=\S)/.exec(written) ?? [];
   return `${/^[A-Z_]+$/.test(word) ? name.toUpperCase() : name}${gap}(${padding}${args.join(" ")}${padding})`;
 }
+
+/** For each block around an offset, outermost first, its statements from the opening one to the closing one. */
+export function blocksAround(file: SourceFile, offset: number): Statement[][] {
+  const statements = statementsOf(file);
+  const [open, blocks]: [number[], Statement[][]] = [[], []];
+  statements.forEach(({ name, end }, index) => {
+    const [, closes, kind] = /^(end)?(if|foreach|while|function|macro|block)$/.exec(name) ?? [];
+    if (kind && !closes) open.push(index);
+    const first = closes ? open.pop() : undefined;
+    if (first !== undefined && (statements[first]?.start ?? 0) <= offset && offset < end) {
+      blocks.unshift(statements.slice(first, index + 1));
+    }
+  });
+  return blocks;
+}
