@@ -146,7 +146,7 @@ requirements:
     hip: "HIP",
     comment: "#",
     needs: " -DCMAKE_EXE_LINKER_FLAGS=-lrocblas",
-    declared: "\n    ('rocBLAS', '6.4.1'),",
+    declared: "\n    ('rocBLAS', '4.4.0'),",
     text: ({ declared = "", needs = "" } = {}) => `easyblock = 'CMakeMake'
 name = 'mill'
 version = '1.0'

@@ -70,6 +70,8 @@ export interface Editing {
   bareWords: boolean;
   /** Whether a name of each kind belongs at the cursor. Positions on command lines and in target lists need no entry. */
   expects: Partial<Record<NameKind, (cursor: Cursor) => Expectation | boolean>>;
+  /** The start of the line above which a comment can stand, where the lexicon's logical lines do not tell. */
+  statementStart?(file: SourceFile, offset: number): number;
   depend?(site: Site, need: Need): Renderings;
   /** The intents that it can write. Where it has no "protect-list", a shell's quotes do that. */
   fixes?: { [Intent in Remedy["intent"]]?: Renderer<Intent> };

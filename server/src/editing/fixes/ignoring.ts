@@ -1,12 +1,15 @@
 import type { SourceFile } from "../../languages/source";
-import type { Renderings } from "../editing";
+import type { Editing, Renderings } from "../editing";
 import { insertion, lineAbove } from "../edits";
 import type { Lexicon } from "../lexicon";
 
 /** A comment above the line of a finding or, where the format wants it before a whole statement, further up. */
-export function* ignoreHere(file: SourceFile, lexicon: Lexicon, offset: number, comment: string): Renderings {
+export function* ignoreHere(file: SourceFile, editing: Editing, offset: number, comment: string): Renderings {
+  const { lexicon } = editing;
   const places = [offset, ...lexicon.around(file, offset).map(({ open }) => open)];
-  const starts = new Set(places.map((place) => lexicon.logicalLineStart(file, place)));
+  const starts = new Set(
+    places.map((place) => editing.statementStart?.(file, place) ?? lexicon.logicalLineStart(file, place)),
+  );
   for (const start of starts) yield [lineAbove(file, start, comment)];
 }
 

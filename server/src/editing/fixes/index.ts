@@ -132,13 +132,13 @@ export function fixesFor(checked: Checked, finding: Finding): Fix[] {
 export function exemptionsFor(checked: Checked, finding: Finding): Fix[] {
   const { code, span } = finding;
   const [file, format] = [checked.project.files.sources.get(span.file), checked.project.format];
-  const lexicon = file && format.editing?.(file).lexicon;
-  if (!lexicon?.hasComments || !file) return [];
+  const editing = file && format.editing?.(file);
+  if (!editing?.lexicon.hasComments || !file) return [];
   // Lisp doubles the marker of a comment that has its line to itself.
   const comment = (directive: string) => `${format.commentMarker.replace(";", ";;")} rocm-lint: ${directive} ${code}`;
   return proven(checked, finding, [
-    { title: `Ignore ${code} here`, renderings: ignoreHere(file, lexicon, span.start, comment("ignore")) },
-    { title: `Ignore ${code} in this file`, renderings: ignoreInFile(file, lexicon, comment("ignore-file")) },
+    { title: `Ignore ${code} here`, renderings: ignoreHere(file, editing, span.start, comment("ignore")) },
+    { title: `Ignore ${code} in this file`, renderings: ignoreInFile(file, editing.lexicon, comment("ignore-file")) },
   ]);
 }
 

@@ -1,6 +1,6 @@
 import type { Cursor } from "../../editing/cursor";
 import type { Editing, Expectation, Need, Renderings, Site } from "../../editing/editing";
-import { insertion, lineBelow, wordAt, type Edit } from "../../editing/edits";
+import { insertion, lineBelow, wordAt, type Edit, type Range } from "../../editing/edits";
 import { itemAfter, neighbours } from "../../editing/fixes/neighbours";
 import { doubleQuoted, Lexicon } from "../../editing/lexicon";
 import type { SourceFile } from "../../languages/source";
@@ -18,15 +18,38 @@ function expectsPackage({ line, inString, enclosures: [list] }: Cursor): Expecta
   return withRocm.test(list.head) || (/[bB]uildInputs\s*=[^=]*$/.test(list.head) && { prefix: "rocmPackages." });
 }
 
+/** The head of the function that the file is. */
+function formalsOf(file: SourceFile): string {
+  return /^\s*\{[^{}]*(?:\{\s*\}[^{}]*)*\}\s*(?:@\s*\w+\s*)?:/.exec(lexicon.code(file))?.[0] ?? "";
+}
+
 /** Adds a name to the arguments of the function that the file is, unless it is in scope. */
 function takingArgument(file: SourceFile, name: string): Edit[] {
   const code = lexicon.code(file);
-  const formals = /^\s*\{([^{}]*(?:\{\s*\}[^{}]*)*)\}\s*(?:@\s*\w+\s*)?:/d.exec(code);
-  const plain = [...(formals?.[0] ?? "").matchAll(/(?<=[{,]\s*)[\w-]+(?=\s*[,}])/g)].at(-1);
+  const plain = [...formalsOf(file).matchAll(/(?<=[{,]\s*)[\w-]+(?=\s*[,}])/g)].at(-1);
   if (!plain || new RegExp(`(?<![\\w.-])${name}(?![\\w-])`).test(code)) return [];
   const item = { start: plain.index, end: plain.index + plain[0].length };
   const leadingComma = /\n([ \t]*, )$/.exec(code.slice(0, item.start))?.[1];
   return [leadingComma ? insertion(file, item.end, `\n${leadingComma}${name}`) : itemAfter(file, item, name, ",")];
+}
+
+/** Adds a package after one of ROCm's, and gets it from where that one comes from. */
+function likeSibling(file: SourceFile, item: Range, name: string): Edit[] | undefined {
+  const code = lexicon.code(file);
+  const [head = "", attribute] = code.slice(item.start, item.end).split(".");
+  const word = `(?<![\\w.'-])${head}(?![\\w'-])`;
+  const bound = new RegExp(`${word}\\s*=(?!=)([^;]*);`).exec(code)?.[1];
+  if (bound)
+    return attribute && /rocmPackages\w*\s*$/.test(bound) ? [itemAfter(file, item, `${head}.${name}`)] : undefined;
+  const bare = itemAfter(file, item, name);
+  const inherited = new RegExp(`\\binherit\\s*\\([^()]*\\)[^;]*?${word}`).exec(code.slice(0, item.start));
+  if (inherited) {
+    const end = inherited.index + inherited[0].length;
+    return [bare, itemAfter(file, { start: end - head.length, end }, name)];
+  }
+  // A package of the ROCm set itself gets its siblings as arguments.
+  if (new RegExp(word).test(formalsOf(file))) return attribute ? undefined : [bare, ...takingArgument(file, name)];
+  return /\bwith\s+[\w.]*rocmPackages\w*\s*;/.test(code.slice(0, item.start)) ? [bare] : undefined;
 }
 
 function* depend(site: Site, need: Need): Renderings {
@@ -44,9 +67,10 @@ function* depend(site: Site, need: Need): Renderings {
     const set = /^(.*rocmPackages\w*\.)/.exec(code.slice(item.start, item.end))?.[1];
     if (set) yield [itemAfter(file, item, set + need.name)];
     else if (withRocm.test(headAt(span.start) ?? "")) yield [itemAfter(file, item, need.name)];
-    // A package of the ROCm set itself gets its siblings as arguments.
-    else if (components.length > 0) yield [itemAfter(file, item, need.name), ...takingArgument(file, need.name)];
-    else yield [itemAfter(file, item, qualified), ...takingArgument(file, "rocmPackages")];
+    else {
+      const sibling = components.length > 0 ? likeSibling(file, item, need.name) : undefined;
+      yield sibling ?? [itemAfter(file, item, qualified), ...takingArgument(file, "rocmPackages")];
+    }
   }
   const list = /\bbuildInputs\s*=\s*\[/.exec(code);
   const name = /^[ \t]*p?name\s*=.*;/m.exec(code);

@@ -17,13 +17,28 @@ function expectsPackage(cursor: Cursor): boolean {
   return startsFirstString(cursor, /\b(depends_on|spec)$/) || (cursor.inString && cursor.line.endsWith("^"));
 }
 
-/** The parts of a `depends_on` that stands alone on its lines. `when` is the text of that argument. */
-function directiveAt({ file }: Site, { start, end }: Range) {
+/** The parts of a `depends_on` that stands alone on its lines. `when` and `type` are the texts of those arguments. */
+function directiveAt({ file, lexicon }: Site, { start, end }: Range) {
   const written = file.text.slice(start, end);
   const [, prefix, quote = '"', pin] = /^depends_on\(\s*(f?)(["'])[\w-]+(@\{\w+\}(?=["']))?/.exec(written) ?? [];
   if (prefix === undefined || !lineAt(file.text, start).trimStart().startsWith("depends_on(")) return undefined;
-  const when = /\bwhen=(f?(["']).*?\2)\s*[,)]/.exec(written)?.[1];
-  return when || !/\bwhen=/.test(written) ? { quote, pin: prefix ? pin : undefined, when } : undefined;
+  const when = /\bwhen\s*=\s*(f?(["']).*?\2)\s*[,)]/.exec(written)?.[1];
+  const type = /\btype\s*=\s*(["']\w+["']|\([^()]*\)|\[[^[\]]*\]|\w+)\s*[,)]/.exec(written)?.[1];
+  const isUnread = (name: string, value?: string) => !value && new RegExp(`\\b${name}\\s*=`).test(written);
+  const hasUnnamedArgument = /^[^,]*,\s*(?!\w+\s*=)[^\s)]|\*\*/.test(lexicon.code(file).slice(start, end));
+  if (isUnread("when", when) || isUnread("type", type) || hasUnnamedArgument) return undefined;
+  return { quote, pin: prefix ? pin : undefined, when, type };
+}
+
+/** Whether a `with default_args(type=...)` around a statement keeps its dependencies from being linked. */
+function isInBlockOfOtherType({ file, lexicon }: Site, { start }: Range): boolean {
+  const code = lexicon.code(file);
+  const blocks = code.slice(0, start).matchAll(/^([ \t]*)with\b[^:]*\bdefault_args\([^:]*\btype\s*=[^:]*:/gm);
+  return [...blocks].some(({ index, 0: header, 1: indent = "" }) => {
+    const end = index + header.length;
+    const hasEnded = new RegExp(`\\n[ \\t]{0,${indent.length}}\\S`).test(code.slice(end, start + 1));
+    return !hasEnded && !/["']link["']/.test(file.text.slice(index, end));
+  });
 }
 
 function* depend(site: Site, need: Need): Renderings {
@@ -36,7 +51,10 @@ function* depend(site: Site, need: Need): Renderings {
   // Where ROCm's packages are pinned in a loop over versions, the new one joins them.
   const runsOf = ({ span }: Dependency) => own.filter((each) => each.span.start === span.start).length;
   const pinned = own
-    .filter(({ name, span }) => followsRocmVersion("spack", name) && directiveAt(site, span)?.pin)
+    .filter(
+      ({ name, span }) =>
+        followsRocmVersion("spack", name) && directiveAt(site, span)?.pin && !isInBlockOfOtherType(site, span),
+    )
     .sort((a, b) => runsOf(a) - runsOf(b))
     .at(-1);
   const loop = pinned && directiveAt(site, pinned.span);
@@ -50,7 +68,7 @@ function* depend(site: Site, need: Need): Renderings {
   for (const { span, components } of neighbours(
     site,
     need,
-    (each) => runsOf(each) === 1 && !!directiveAt(site, each.span),
+    (each) => runsOf(each) === 1 && !!directiveAt(site, each.span) && !isInBlockOfOtherType(site, each.span),
   )) {
     const { quote, when } = directiveAt(site, span) ?? {};
     const condition = components.length > 0 || inBlock(span.start) ? when : variant;
@@ -77,7 +95,8 @@ const forwardTargets: Renderer<"forward-targets"> = function* (site, { dependenc
   const string = (text: string) => `f${directive.quote}${text.trim()}${directive.quote}`;
   // It comes first in the condition, since after a "^" it would belong to that package.
   const when = string(`amdgpu_target={gpu} ${directive.when?.replace(/^f?.|.$/g, "") ?? ""}`);
-  const body = `${indentAt(file.text, dependency.start)}    depends_on(${string(`${name} amdgpu_target={gpu}`)}, when=${when})`;
+  const type = directive.type ? `, type=${directive.type}` : "";
+  const body = `${indentAt(file.text, dependency.start)}    depends_on(${string(`${name} amdgpu_target={gpu}`)}, when=${when}${type})`;
   yield [lineBelow(file, dependency, `for gpu in ROCmPackage.amdgpu_targets:\n${body}`)];
 };
 
