@@ -28,6 +28,9 @@ const offered = [
   [cmake, `${inRocm}if(arch STREQUAL "gfx`, "gfx942"],
   ["CMakePresets.json", '{"cacheVariables": {"GPU', "GPU_TARGETS"],
   ["CMakePresets.json", '{"cacheVariables": {"GPU_TARGETS": "', "gfx942"],
+  ["CMakePresets.json", '{"cacheVariables": {"GPU_TARGETS": "gfx90a,', "gfx942"],
+  ["PKGBUILD", "_gpus=${GPU_TARGETS:-", "gfx942"],
+  ["a.nix", '{ rocmGpuArchs = [ "', "gfx942"],
   ["a.spec", "BuildRequires: gcc, hsa", "rocm-runtime-devel"],
   ["a.spec", "BuildRequires: cmake(rocb", "rocblas"],
   ["a.spec", "Requires: rocm-h", "rocm-hip"],
@@ -67,6 +70,9 @@ const silent = [
   [cmake, "find_package(Boo"],
   [cmake, "target_link_libraries(a PRIVATE "],
   [cmake, "add_library(gfx"],
+  [cmake, `${inRocm}set(ROCM_SEARCH_PATH "`],
+  [cmake, `${inRocm}set(HIP_ARCHIVE "`],
+  [cmake, `${inRocm}set(CHIP_TARGET "`],
   [cmake, "set(CMAKE_CUDA_ARCHITECTURES "],
   [cmake, `${inRocm}find_package(hip `],
   [cmake, `${inRocm}target_link_libraries(`],
@@ -107,6 +113,25 @@ it("replaces a product's name with its target", async () => {
   expect(items).toMatchObject([
     { label: "gfx942", filterText: expect.stringMatching(/^mi300/), textEdit: { range, newText: "gfx942" } },
   ]);
+});
+
+it.each(["${GPU_TARGETS:-gfx9‸}", "${GPU_TARGETS-gfx9‸}"])("keeps the dash in %s", async (value) => {
+  const { items } = await askAt(await startServer(), "completion", "PKGBUILD", `depends=(rocblas)\n${value}`);
+  expect(items[0].textEdit.range.start).toEqual({ line: 1, character: value.indexOf("gfx") });
+});
+
+it("offers to replace the rest of a word to an editor that can", async () => {
+  const capabilities = { textDocument: { completion: { completionItem: { insertReplaceSupport: true } } } };
+  const server = await startServer({}, { capabilities });
+  const { items } = await askAt(server, "completion", cmake, "set(GPU_TARGETS gfx9‸0a gfx1030)");
+  const upTo = (character) => ({ start: { line: 0, character: 16 }, end: { line: 0, character } });
+  expect(items[0].textEdit).toMatchObject({ insert: upTo(20), replace: upTo(22) });
+});
+
+it("offers no target as the key that follows a list of targets", async () => {
+  const text = '{"cacheVariables": {"GPU_TARGETS": "gfx90a", "‸"}}';
+  const { items } = await askAt(await startServer(), "completion", "CMakePresets.json", text);
+  expect(items.filter(({ label }) => label.startsWith("gfx"))).toEqual([]);
 });
 
 it("does not pop up at a quote in a recipe that has nothing of ROCm", async () => {

@@ -29,7 +29,7 @@ async function completionsFor(
   client: ClientCapabilities,
 ): Promise<CompletionList | undefined> {
   if (!subject) return undefined;
-  const formats = client.textDocument?.completion?.completionItem?.documentationFormat;
+  const { documentationFormat: formats, insertReplaceSupport } = client.textDocument?.completion?.completionItem ?? {};
   const { completionsAt } = await import("../editing/completion");
   const lines = linesOf(subject.file);
   const offset = lines.offsetAt(position);
@@ -37,6 +37,8 @@ async function completionsFor(
   const items = completionsAt(subject, offset, isUnprompted).map((each, rank): CompletionItem => {
     const typed = subject.file.text.slice(each.start, offset);
     const words = [each.text, ...(each.keywords ?? [])];
+    const insert = { start: lines.positionAt(each.start), end: position };
+    const replace = { ...insert, end: lines.positionAt(each.end) };
     return {
       label: each.text,
       labelDetails: { description: each.detail },
@@ -47,7 +49,7 @@ async function completionsFor(
       sortText: String(rank).padStart(3, "0"),
       // Editors filter again by this, and some only by how it starts.
       filterText: (each.text.startsWith(typed) ? words : [typed, ...words]).join(" "),
-      textEdit: { range: { start: lines.positionAt(each.start), end: position }, newText: each.text },
+      textEdit: { ...(insertReplaceSupport ? { insert, replace } : { range: insert }), newText: each.text },
     };
   });
   // What is offered depends on what is typed: "h" is too little where "hi" is enough.

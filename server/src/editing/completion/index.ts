@@ -1,6 +1,6 @@
 import { cursorAt } from "../cursor";
 import type { NameKind } from "../editing";
-import { wordAt } from "../edits";
+import { lineStart, wordAt } from "../edits";
 import type { Subject } from "../subject";
 import { featuresAfter, nameKinds, type Name } from "./names";
 import { usualPositions } from "./positions";
@@ -8,6 +8,8 @@ import { usualPositions } from "./positions";
 export interface Completion extends Name {
   /** It replaces the text from here to the cursor. */
   start: number;
+  /** The end of the word that the cursor is in, for editors that can replace all of it. */
+  end: number;
 }
 
 const squashed = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
@@ -32,7 +34,11 @@ function isAskedFor(typed: string, { kind, text }: Name, isUnprompted: boolean):
 
 function completeKind(subject: Subject, kind: NameKind, offset: number, isUnprompted: boolean): Completion[] {
   const { file, editing, units } = subject;
-  let { start } = wordAt(file.text, offset, nameKinds[kind].characters);
+  const word = wordAt(file.text, offset, nameKinds[kind].characters);
+  // The dash of a shell's ${NAME:-default} is no part of the default.
+  const line = file.text.slice(lineStart(file.text, offset), offset);
+  const fallback = /\$\{\w+:?-([\w-]*)$/.exec(line)?.[1];
+  let start = Math.max(word.start, offset - (fallback?.length ?? offset));
   if (file.text.slice(start - 1, offset).startsWith("-D")) start++;
   const typed = file.text.slice(start, offset);
   const cursor = cursorAt(file, editing.lexicon, start);
@@ -44,7 +50,7 @@ function completeKind(subject: Subject, kind: NameKind, offset: number, isUnprom
   return nameKinds[kind]
     .names(subject, expectation)
     .filter((name) => !only || only.includes(name.text))
-    .map((name) => ({ ...name, text: prefix + name.text, start }))
+    .map((name) => ({ ...name, text: prefix + name.text, start, end: word.end }))
     .filter((name) => matches(typed, name) && (units || isAskedFor(typed, name, isUnprompted)));
 }
 
@@ -58,7 +64,7 @@ function completeFeature({ file, editing }: Subject, offset: number): Completion
   const only = typeof expected === "object" ? expected.only : undefined;
   return featuresAfter(targetId)
     .filter(({ text }) => text.startsWith(typed) && (!only || only.includes(`${targetId}:${text}`)))
-    .map((name) => ({ ...name, start: offset - typed.length }));
+    .map((name) => ({ ...name, start: offset - typed.length, end: wordAt(file.text, offset, /[\w+-]/).end }));
 }
 
 /** `isUnprompted` where the editor asks because of a typed character, such as a quote, and not for a word. */

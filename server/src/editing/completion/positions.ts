@@ -6,14 +6,21 @@ import type { Subject } from "../subject";
 
 /** Targets, references to variables, separators and quotes. */
 const listSoFar = /(?:(?<![\w-])gfx[\w:+-]*(?![\w:+-])|[$%]\{\w+\}|[\s;,"'\\])*$/;
-const listOwner = /(?<![\w-])(?:-D)?([\w-]+)(?::[A-Z]+)?["']?\s*(?:\+?=|[,:?])?\s*(?:'?[[(]|\(list)?$/;
+const listOwner = /(?<![\w-])(?:-D)?([\w-]+)(?::[A-Z]+)?["']?\s*(?:\+?=|:[-=]|[,:?])?\s*(?:'?[[(]|\(list)?$/;
+
+/** Whole words only: "SEARCH" and "ARCHIVE" name no architecture, and "CHIP" is not HIP. */
+const namedForTargets = (owner: string) =>
+  new RegExp(`(?<![a-z])(${owner})(.*[_-])?(arch(e?s|itectures?)?|targets?)(list)?(?![a-z])`, "i");
+const [rocmTargets, gpuTargets] = [namedForTargets("amd(gpu|gcn)?|hip(cc)?|rocm|offload"), namedForTargets("gpus?")];
 
 function holdsTargets(name: string, { units }: Subject): boolean {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1_$2");
   if (/cuda|nvidia/i.test(name) && name !== "--cuda-gpu-arch") return false;
-  if (findVariable(name)?.targets || /(amd|hip|rocm|offload).*(arch|target)|^gpuTargets$/i.test(name)) return true;
+  if (findVariable(name)?.targets || rocmTargets.test(words) || /^gpuTargets$/i.test(name)) return true;
   if (!units) return false;
   return (
-    /gpu.*(arch|target|list)|gfx|gpus$/i.test(name) ||
+    gpuTargets.test(words) ||
+    /gpu.*list|gfx|gpus$/i.test(name) ||
     units.some(({ carriers }) => carriers.some((each) => each.name === name))
   );
 }
@@ -21,6 +28,8 @@ function holdsTargets(name: string, { units }: Subject): boolean {
 /** Whether the cursor continues a list of targets, or starts the value of something that takes one. */
 function inTargetList({ before, line, inString, enclosures }: Cursor, subject: Subject): boolean {
   if (!inString && (!subject.editing.bareWords || /["']$/.test(line))) return false;
+  const startsKey = enclosures[0]?.bracket === "{" && /["']\s*:[^]*,\s*["']$/.test(enclosures[0].inside);
+  if (startsKey) return false;
   const spansLines = inString || "([".includes(enclosures[0]?.bracket ?? "{");
   const text = spansLines ? before : line;
   const list = listSoFar.exec(text)?.[0] ?? "";
