@@ -62,6 +62,12 @@ set(GPU_TARGETS \${gp‸us})`;
   expect(await hover(text)).toBe("`gpus` evaluates to\n\n- `gfx942` if `BIG` is on\n- `gfx1030` if `BIG` is off");
 });
 
+it("says in plain words that a cache variable may be given", async () => {
+  const shown = await hover('set(G gfx90a CACHE STRING "")\nset(GPU_TARGETS ${‸G})');
+  expect(shown).toContain("- `gfx90a` if `G` is not given");
+  expect(shown).toContain("if `G` is given");
+});
+
 it("lists the items of a list that many options add to", async () => {
   const options = [0, 1, 2, 3, 4, 5, 6].map(
     (n) => `option(O${n} "")\nif(O${n})\nlist(APPEND gpus gfx103${n})\nendif()\n`,

@@ -39,11 +39,21 @@ function show(text: Text): string {
   return code(shown.length > longestValue ? `${shown.slice(0, longestValue)}…` : shown);
 }
 
+/** A setting's subject is a switch, or a phrase such as "NAME is given". Other phrases are not fit to show. */
+function describeSetting(subject: string, holds: boolean): string | undefined {
+  const is = holds ? "is" : "is not";
+  const [, name, state] = /^(\S+) (?:is )?(given|found|empty|changed)$/.exec(subject) ?? [];
+  if (name) return `${code(name)} ${is} ${state}`;
+  const [, kind, item = ""] = /^(environment|TARGET) (\S+)$/.exec(subject) ?? [];
+  if (kind) return `${code(item)} ${is} ${kind === "TARGET" ? "a target" : "set"}`;
+  return /^(USE )?\S+$/.test(subject) ? `${code(subject)} is ${holds ? "on" : "off"}` : undefined;
+}
+
 function describeTest(test: Test, holds: boolean): string | undefined {
   const subject = test.subject === ROCM ? "ROCm" : test.subject === PACKAGE ? "the version" : code(test.subject);
   if (test.kind === "atLeast") return `${subject} is ${holds ? "at least" : "below"} ${test.version}`;
   if (test.kind === "equals") return `${subject} is ${holds ? "" : "not "}${code(test.value)}`;
-  return test.kind === "setting" ? `${subject} is ${holds ? "on" : "off"}` : undefined;
+  return test.kind === "setting" ? describeSetting(test.subject, holds) : undefined;
 }
 
 /** Spelt out only where the guard is one chain of tests that all have names. */
