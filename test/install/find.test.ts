@@ -20,6 +20,24 @@ describe("finding installs", () => {
     expect(rootsFound(temporaryFolder({ "usr/bin/ls": "", "opt/rocm-6.0.0/left-over": "" }))).toEqual([]);
   });
 
+  it("keeps a view that joins HIP with a compiler from elsewhere", () => {
+    const machine = temporaryFolder({
+      ...under("store/hip", { "bin/hipcc": "", "lib/libamdhip64.so": "" }),
+      "store/llvm/bin/clang++": "",
+    });
+    mkdirSync(join(machine, "view"));
+    for (const part of ["hip/bin", "hip/lib", "llvm"])
+      symlinkSync(join(machine, "store", part), join(machine, "view", part.replace("hip/", "")));
+    expect(rootsFound(machine, { ROCM_PATH: join(machine, "view") })).toEqual(["view"]);
+  });
+
+  it("prefers a complete wheel to a stray library in its environment", () => {
+    const wheel = "env/lib/python3.12/site-packages/_rocm_sdk_devel";
+    const machine = machineWith(wheel);
+    writeFiles(machine, { "env/lib/libhsa-runtime64.so.1": "" });
+    expect(rootsFound(machine, { CONDA_PREFIX: join(machine, "env") })).toEqual([wheel]);
+  });
+
   it("merges every way to one install", () => {
     const machine = machineWith("opt/rocm-6.4.1");
     const link = join(machine, "opt/rocm");

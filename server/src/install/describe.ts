@@ -44,7 +44,11 @@ export function describeInstall(path: string): Install | undefined {
 export function canonicalRoot(path: string): string | undefined {
   // With the core layout, /opt/rocm is a real directory whose bin and lib link into the current release.
   const [bin, lib] = ["bin", "lib"].map((name) => realPath(join(path, name)));
-  return bin && lib && dirname(bin) === dirname(lib) ? dirname(bin) : realPath(path);
+  const target = bin && lib && dirname(bin) === dirname(lib) ? dirname(bin) : undefined;
+  // A view links to them too, but joins them with a compiler from elsewhere.
+  const addsCompiler = (other: string) =>
+    matches(path, "llvm", "amdgcn").length > matches(other, "llvm", "amdgcn").length;
+  return target && !addsCompiler(target) ? target : realPath(path);
 }
 
 function layoutOf(root: string): Install["layout"] {

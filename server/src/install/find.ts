@@ -25,7 +25,7 @@ export function findInstalls(params: InstallsParams, environment: Environment, s
     return described.get(root);
   };
   const visit = ({ path, foundBy }: Place): Install | undefined => {
-    const install = isAbsolute(path) ? rootsMeantBy(path).map(describeOnce).find(Boolean) : undefined;
+    const install = isAbsolute(path) ? installMeantBy(path, describeOnce) : undefined;
     if (!install) return undefined;
     if (!install.foundBy.includes(foundBy)) install.foundBy.push(foundBy);
     installs.add(install);
@@ -43,6 +43,12 @@ export function findInstalls(params: InstallsParams, environment: Environment, s
   }
   [...placesOnPath(environment), ...environmentPlaces(environment), ...usualPlaces(systemRoot)].forEach(visit);
   return { installs: [...installs], rejected, rocmPackages: components.flatMap(cmakePackagesOf) };
+}
+
+/** An environment may hold a stray library beside a complete install from a wheel. */
+export function installMeantBy(path: string, describe = describeInstall): Install | undefined {
+  const installs = rootsMeantBy(path).flatMap((root) => describe(root) ?? []);
+  return installs.find(({ lacks }) => lacks.length === 0) ?? installs[0];
 }
 
 /** The roots that a path may stand for, the likeliest first. */
