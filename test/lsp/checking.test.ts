@@ -88,6 +88,76 @@ describe("diagnostics", () => {
   });
 });
 
+describe("changes that no watcher tells of", () => {
+  const typo = "set(GPU_TARGETS gfx924)\n";
+  const save = (client, name) => client.notify("textDocument/didSave", { textDocument: { uri: client.uriOf(name) } });
+  const checkWorkspace = (client) =>
+    client.request("workspace/executeCommand", { command: "rocm.server.checkWorkspace" });
+
+  it("are found on a save", async () => {
+    const client = await startServer({
+      "CMakeLists.txt": "project(a HIP)\ninclude(gpus.cmake)\ninclude(more.cmake OPTIONAL)",
+      "gpus.cmake": typo,
+    });
+    await client.open("CMakeLists.txt");
+    await client.diagnostics("gpus.cmake", some);
+    writeFiles(client.root, { "gpus.cmake": "", "more.cmake": typo });
+    await save(client, "CMakeLists.txt");
+    expect(await client.diagnostics("gpus.cmake", none)).toEqual([]);
+    expect((await client.diagnostics("more.cmake", some)).map(({ code }) => code)).toContain("unknown-gfx-arch");
+  });
+
+  it("include a config, in an editor without watchers", async () => {
+    const client = await startServer({ "a.cmake": typo }, { capabilities: {} });
+    await client.open("a.cmake");
+    await client.diagnostics("a.cmake", some);
+    writeFiles(client.root, { ".rocm-lint.json": '{"extraTargets": ["gfx924"]}' });
+    await save(client, "a.cmake");
+    expect(await client.diagnostics("a.cmake", none)).toEqual([]);
+  });
+
+  it("include an upgraded install, on a workspace check", async () => {
+    const files = { "a.cmake": "set(GPU_TARGETS gfx942)\n", "rocm/.info/version": "5.2.3-1\n" };
+    const client = await startServer(files, { settings: { installPath: "${workspaceFolder}/rocm" } });
+    await checkWorkspace(client);
+    await client.diagnostics("a.cmake", some);
+    writeFiles(client.root, { "rocm/.info/version": "6.4.3-1\n" });
+    await checkWorkspace(client);
+    expect(await client.diagnostics("a.cmake", none)).toEqual([]);
+  });
+});
+
+describe("the results of a workspace check", () => {
+  const typo = "set(GPU_TARGETS gfx924)\n";
+  async function checked(files) {
+    const client = await startServer(files);
+    await client.request("workspace/executeCommand", { command: "rocm.server.checkWorkspace" });
+    return client;
+  }
+
+  it("take in a file's first mistake and a new folder, but no build directory", async () => {
+    const client = await checked({ "a.cmake": "", "build/CMakeCache.txt": "" });
+    await changeOnDisk(client, "build/b.cmake", typo, 1);
+    await changeOnDisk(client, "a.cmake", typo);
+    await client.diagnostics("a.cmake", some);
+    writeFiles(client.root, { "moved/deep/c.cmake": typo });
+    await client.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: client.uriOf("moved"), type: 1 }] });
+    await client.diagnostics("moved/deep/c.cmake", some);
+    expect(client.received.map(({ params }) => params?.uri)).not.toContain(client.uriOf("build/b.cmake"));
+  });
+
+  it("lose only the folder that is removed", async () => {
+    const client = await checked({ "one/a.cmake": typo, "two/a.cmake": typo });
+    await client.diagnostics("one/a.cmake", some);
+    const folder = (name) => ({ uri: client.uriOf(name), name });
+    await client.notify("workspace/didChangeWorkspaceFolders", {
+      event: { added: [folder("two/")], removed: [folder("")] },
+    });
+    await client.diagnostics("one/a.cmake", none);
+    expect(await client.diagnostics("two/a.cmake")).toHaveLength(1);
+  });
+});
+
 describe("rocm/describeProject", () => {
   const described = async (files) => {
     const client = await startServer(files);

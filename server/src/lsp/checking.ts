@@ -47,6 +47,17 @@ export const checking: Feature = (session) => {
     refreshSoon(true);
   }
 
+  /** No event tells of a change behind a link, outside the watched folders or in an install. */
+  function lookAgain(alsoAtSettings: boolean): void {
+    for (const thread of threads) thread.distrustFiles();
+    if (alsoAtSettings) settingsChanged();
+    else refreshSoon(false);
+  }
+
+  const { didChangeWatchedFiles, workspaceFolders } = session.client.workspace ?? {};
+  const canWatch = didChangeWatchedFiles?.dynamicRegistration === true;
+  documents.onDidSave(() => lookAgain(!canWatch));
+  if (!canWatch) documents.onDidOpen(() => lookAgain(true));
   documents.onDidChangeContent(({ document }) => {
     const path = pathOf(document.uri);
     if (!path) return;
@@ -69,24 +80,25 @@ export const checking: Feature = (session) => {
   });
   connection.onDidChangeConfiguration(({ settings }) => settingsChanged(settings?.rocm));
   connection.onInitialized(() => {
-    const { didChangeWatchedFiles, workspaceFolders } = session.client.workspace ?? {};
     // A project may read any file: an included script, a C++ source, a whole folder.
     const watchers = [{ globPattern: "**/*" }];
-    if (didChangeWatchedFiles?.dynamicRegistration) {
+    if (canWatch) {
       void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
     }
     if (!workspaceFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
       for (const folder of removed.flatMap(({ uri }) => pathOf(uri) ?? [])) session.folders.delete(folder);
       for (const folder of added.flatMap(({ uri }) => pathOf(uri) ?? [])) session.folders.add(folder);
-      if (removed.length > 0) workspaceCheck.thread.stop();
       settingsChanged();
     });
   });
-  session.commands.set("rocm.server.checkWorkspace", () => workspaceCheck.run().finally(() => publisher.refresh()));
+  session.commands.set("rocm.server.checkWorkspace", () => {
+    lookAgain(true);
+    return workspaceCheck.run().finally(() => publisher.refresh());
+  });
 
   return {
-    textDocumentSync: TextDocumentSyncKind.Incremental,
+    textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
   };
 };

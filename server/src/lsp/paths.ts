@@ -5,7 +5,7 @@ export type OpenFiles = ReadonlyMap<string, { uri: string }>;
 /** Undefined for a document that is no file, such as an old revision. */
 export function pathOf(uri: string): string | undefined {
   const parsed = URI.parse(uri);
-  return parsed.scheme === "file" ? parsed.fsPath : undefined;
+  return parsed.scheme === "file" ? parsed.fsPath.replace(/(?<=[^:/\\])[/\\]+$/, "") : undefined;
 }
 
 /** An open file keeps the URI under which the editor knows it. */

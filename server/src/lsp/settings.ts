@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import type { Connection } from "vscode-languageserver";
 import { URI } from "vscode-uri";
@@ -60,8 +61,9 @@ export class SettingsStore {
     const pulled: unknown = this.canPull ? await this.connection.workspace.getConfiguration(item) : undefined;
     const settings = schema.parse(pulled ?? this.pushed);
     if (!settings.installPath) return { settings, selection: {} };
-    const { describeInstall } = await import("../install/describe");
-    const install = describeInstall(resolve(folder ?? "", settings.installPath));
+    const { installMeantBy } = await import("../install/find");
+    const path = settings.installPath.replace("${workspaceFolder}", ".").replace(/^(~|\$\{userHome\})/, homedir);
+    const install = installMeantBy(resolve(folder ?? "", path));
     if (!install) {
       this.connection.console.warn(`rocm.installPath: ${settings.installPath} is not a ROCm install`);
     }

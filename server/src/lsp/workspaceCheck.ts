@@ -34,7 +34,7 @@ export class WorkspaceCheck {
   update(): Promise<boolean> {
     return this.inTurn(async () => {
       if (!this.thread.hasNews) return false;
-      this.found = await this.thread.ask("checkSearchedFiles", undefined);
+      this.found = await this.thread.ask("checkSearchedFiles", [...this.session.folders]);
       return true;
     });
   }

@@ -9,8 +9,8 @@ import { mayConcernRocm } from "./relevance";
 export class Snapshot implements Files {
   sources = new Map<string, SourceFile>();
   private missing = new Set<string>();
-  private tested = new Set<string>();
-  private listed = new Set<string>();
+  private tested = new Map<string, boolean>();
+  private listed = new Map<string, string[]>();
 
   hasOversized = false;
   /** Hears of each file that concerns ROCm and is too large to be read. */
@@ -35,13 +35,15 @@ export class Snapshot implements Files {
   }
 
   exists(path: string): boolean {
-    this.tested.add(path);
-    return this.disk.exists(path);
+    const exists = this.disk.exists(path);
+    this.tested.set(path, exists);
+    return exists;
   }
 
   list(directory: string): string[] {
-    this.listed.add(directory);
-    return attempt(() => this.disk.list(directory)) ?? [];
+    const names = attempt(() => this.disk.list(directory)) ?? [];
+    this.listed.set(directory, names);
+    return names;
   }
 
   dependsOn(path: string, mayBeFolder: boolean): boolean {
@@ -49,6 +51,18 @@ export class Snapshot implements Files {
     if (asked.some((paths) => paths.has(path)) || this.listed.has(dirname(path))) return true;
     const isInside = (other: string) => (other + sep).startsWith(path + sep);
     return mayBeFolder && [...asked, this.listed].some((paths) => [...paths.keys()].some(isInside));
+  }
+
+  /** The paths that would now give another answer, found by asking again. */
+  changedOnDisk(): string[] {
+    const now = new Snapshot(this.disk);
+    return [
+      ...[...this.sources.keys(), ...this.missing].filter(
+        (path) => now.read(path)?.text !== this.sources.get(path)?.text,
+      ),
+      ...[...this.tested.keys()].filter((path) => now.exists(path) !== this.tested.get(path)),
+      ...[...this.listed.keys()].filter((path) => now.list(path).join() !== this.listed.get(path)?.join()),
+    ];
   }
 
   /** The files that have been read, and that the user has edited since. */
@@ -60,7 +74,7 @@ export class Snapshot implements Files {
   with(file: SourceFile): Snapshot {
     const copy = new Snapshot(this.disk);
     copy.sources = new Map(this.sources).set(file.path, file);
-    [copy.missing, copy.tested, copy.listed] = [new Set(this.missing), new Set(this.tested), new Set(this.listed)];
+    [copy.missing, copy.tested, copy.listed] = [new Set(this.missing), new Map(this.tested), new Map(this.listed)];
     return copy;
   }
 

@@ -59,6 +59,14 @@ export class Workspace {
     }
   }
 
+  /** Finds the changes that nothing has told of, such as those outside the watched folders or behind a link. */
+  compareWithDisk(): void {
+    for (const [root, { files }] of this.projects) {
+      const known = this.changes.get(root);
+      for (const path of files.changedOnDisk()) if (!known?.has(path)) this.changed(path, true);
+    }
+  }
+
   /** Frees the projects that `wanted` rejects. */
   keepOnly(wanted: (project: Project) => boolean): void {
     for (const [root, project] of this.projects) if (!wanted(project)) this.forget(root);

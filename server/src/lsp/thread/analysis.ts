@@ -1,7 +1,7 @@
 import { receiveMessageOnPort } from "node:worker_threads";
 import type { MessageConnection, TextDocumentIdentifier } from "vscode-languageserver";
 import type { Subject } from "../../editing/subject";
-import { formatOf } from "../../formats";
+import { formatOf, kindOf } from "../../formats";
 import type { Selection } from "../../rules/rule";
 import type { Checker } from "../../workspace/checker";
 import { withUnsaved, type Disk } from "../../workspace/disk";
@@ -27,6 +27,8 @@ export class Analysis {
   readonly workspace = new Workspace(this.disk);
   /** The files of the last search that concern ROCm. */
   readonly searchedFiles = new Set<string>();
+  /** The files and folders that a search has not seen as they are now. Absent where there has been no search. */
+  touched?: Set<string>;
   private checker?: Promise<Checker>;
   private serial = 0;
   /** Those whose texts have not come yet. */
@@ -37,7 +39,7 @@ export class Analysis {
     readonly setup: Setup,
   ) {}
 
-  hear({ serial, changes, isReconfigured }: News): void {
+  hear({ serial, changes, isReconfigured, mayBeIncomplete }: News): void {
     this.serial = serial;
     this.collectEdits();
     if (isReconfigured) this.checker = undefined;
@@ -45,7 +47,9 @@ export class Analysis {
       if (document) this.open.set(path, document);
       else this.open.delete(path);
       this.workspace.changed(path, madeOrRemoved);
+      if (madeOrRemoved || kindOf(path)) this.touched?.add(path);
     }
+    if (mayBeIncomplete) this.workspace.compareWithDisk();
   }
 
   selectionFor(path: string): Promise<Selection> {

@@ -1,5 +1,8 @@
+import { sep } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CancellationToken } from "vscode-languageserver";
+import { kindOf } from "../../formats";
+import { isFolder } from "../../install/files";
 import { located, type Located } from "../../workspace/positions";
 import type { Analysis } from "./analysis";
 import { progress } from "./messages";
@@ -34,13 +37,19 @@ export async function checkFiles(analysis: Analysis, files: string[], cancellati
   return results;
 }
 
-/** Cancelling keeps what was found. */
-export async function searchAndCheck(analysis: Analysis, folders: string[], cancellation: CancellationToken) {
+async function search(analysis: Analysis, folders: string[]): Promise<string[]> {
   const { findFiles } = await import("../../workspace/search");
   const checker = await analysis.currentChecker();
-  const files = folders
+  analysis.touched = new Set();
+  return folders
     .flatMap((folder) => findFiles(folder, analysis.passOver))
     .filter((file) => !checker.configOf(file).excludes(file));
+}
+
+/** Cancelling keeps what was found. */
+export async function searchAndCheck(analysis: Analysis, folders: string[], cancellation: CancellationToken) {
+  const files = await search(analysis, folders);
+  const checker = await analysis.currentChecker();
   analysis.searchedFiles.clear();
   const results: Results = { findings: new Map(), configErrors: checker.configErrors };
   let done = 0;
@@ -55,8 +64,17 @@ export async function searchAndCheck(analysis: Analysis, folders: string[], canc
   return { ...results, files: done };
 }
 
-export async function checkSearchedFiles(analysis: Analysis, _: undefined, cancellation: CancellationToken) {
+export async function checkSearchedFiles(analysis: Analysis, folders: string[], cancellation: CancellationToken) {
+  const { searchedFiles, touched = [] } = analysis;
+  const isIn = (paths: string[], file: string) => paths.some((path) => file === path || file.startsWith(path + sep));
+  for (const file of searchedFiles) if (!isIn(folders, file)) searchedFiles.delete(file);
+  // Only a search knows which new files are to be left out.
+  const unseen = [...touched].filter((path) => !searchedFiles.has(path) && (kindOf(path) || isFolder(path)));
+  analysis.touched?.clear();
+  if (unseen.length > 0)
+    for (const file of await search(analysis, folders)) if (isIn(unseen, file)) searchedFiles.add(file);
+
   const { configErrors } = await analysis.currentChecker();
-  const results = await checkFiles(analysis, [...analysis.searchedFiles], cancellation);
+  const results = await checkFiles(analysis, [...searchedFiles], cancellation);
   return results && { ...results, configErrors };
 }

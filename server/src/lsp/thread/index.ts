@@ -31,6 +31,7 @@ export class Thread {
   /** Each path that has changed since the last question, and whether it was made or removed. */
   private readonly changes = new Map<string, boolean>();
   private isReconfigured = false;
+  private mayBeIncomplete = false;
 
   constructor(private readonly session: Session) {}
 
@@ -39,7 +40,7 @@ export class Thread {
   }
 
   get hasNews(): boolean {
-    return this.isRunning && (this.changes.size > 0 || this.isReconfigured);
+    return this.isRunning && (this.changes.size > 0 || this.isReconfigured || this.mayBeIncomplete);
   }
 
   changed(path: string, madeOrRemoved: boolean): void {
@@ -57,6 +58,10 @@ export class Thread {
 
   reconfigured(): void {
     this.isReconfigured = true;
+  }
+
+  distrustFiles(): void {
+    this.mayBeIncomplete = true;
   }
 
   /** A question that an edit interrupts is asked again at the next pause. Undefined if it is cancelled, or the thread ends. */
@@ -101,9 +106,10 @@ export class Thread {
       const open = this.session.open.get(path);
       return { path, madeOrRemoved, document: open && { uri: open.uri, text: open.getText() } };
     });
-    const news = { serial: ++this.serial, changes, isReconfigured: this.isReconfigured };
+    const { isReconfigured, mayBeIncomplete } = this;
+    const news = { serial: ++this.serial, changes, isReconfigured, mayBeIncomplete };
     this.changes.clear();
-    this.isReconfigured = false;
+    this.isReconfigured = this.mayBeIncomplete = false;
     return news;
   }
 

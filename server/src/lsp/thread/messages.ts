@@ -24,6 +24,8 @@ export interface News {
   changes: Change[];
   /** Settings or a config changed: the projects stand, but their findings do not. */
   isReconfigured: boolean;
+  /** Files may have changed that `changes` lacks. */
+  mayBeIncomplete: boolean;
 }
 
 export interface Change {
