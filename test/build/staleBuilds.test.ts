@@ -1,6 +1,6 @@
 // Each test is a way to get a build that exits 0 and leaves something from an earlier one in place.
 import { execa } from "execa";
-import { copyFileSync, readdirSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { build, configure } from "../../client/src/build";
@@ -64,6 +64,27 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
       expect(await outputOf(plan.buildDirectory, "part/part")).toBe("new");
     });
 
+    it("does not take what an external project installs among its sources for an edit", async () => {
+      const folder = temporaryFolder({
+        ...scriptProject(
+          "include(ExternalProject)",
+          'ExternalProject_Add(part SOURCE_DIR ${CMAKE_SOURCE_DIR}/part BUILD_IN_SOURCE ON CONFIGURE_COMMAND ""',
+          "  BUILD_COMMAND mkdir objects INSTALL_COMMAND touch installed)",
+        ),
+        "part/main.c": "",
+      });
+      const plan = await planFor(folder, tools);
+      expect((await run(build, plan)).terminal).toContain("Performing install step");
+      expect((await run(build, plan)).terminal).not.toContain("Performing build step");
+    });
+
+    it("configures again when CMake's description of the build is gone", async () => {
+      const plan = await planFor(temporaryFolder(scriptProject()), tools);
+      const { status } = await run(build, plan);
+      rmSync(join(plan.buildDirectory, ".cmake"), { recursive: true });
+      expect(await run(build, plan)).toMatchObject({ status, terminal: expect.stringContaining("Configuring") });
+    });
+
     it("has no tests once the project has turned testing off", async () => {
       const folder = temporaryFolder(scriptProject("enable_testing()", "add_test(NAME old COMMAND true)"));
       const plan = await planFor(folder, tools);
@@ -102,8 +123,8 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
     expect((await run(build, plan)).terminal).toContain("FAST is ON");
   });
 
-  it("builds any build type with Ninja Multi-Config", async () => {
-    const settings = { buildType: "MinSizeRel", configureArgs: ["-GNinja Multi-Config"] };
+  it.each(["MinSizeRel", "Release"])("builds %s with Ninja Multi-Config, whatever its default", async (buildType) => {
+    const settings = { buildType, configureArgs: ["-GNinja Multi-Config", "-DCMAKE_DEFAULT_BUILD_TYPE=Debug"] };
     expect((await run(build, await planFor(temporaryFolder(scriptProject()), settings))).status).toBe("unverified");
   });
 

@@ -150,6 +150,7 @@ describeWith("GoogleTest and Catch2 programs", frameworkNeeds, () => {
       "probes,selects": noGpu(/hipGetDeviceCount returned/),
       "probes,counts": noGpu(/hipGetDeviceCount returned/),
       computes: noGpu(/hipSetDevice returned/),
+      needsOne: noGpu(/hipGetDeviceCount returned/),
     });
     expect(results["Host.Fails"].failures).toEqual([
       { ...place("google.cpp", 8), message: expect.stringMatching(/^Expected equality.*5$/s) },

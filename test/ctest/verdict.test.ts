@@ -138,6 +138,14 @@ it.each([
   expect(findFailures([line], [join(root, "build"), root])).toEqual(expected);
 });
 
+it.each([
+  ["[ RUN      ] sum\n[       OK ] sum\nAll good", "passed"],
+  ["[ RUN      ] sum\n[       OK ] sum\n[ RUN      ] product", "failed"],
+  ["[==========] Running 2 tests from 1 test suite.\n[ RUN      ] A.Sum\n[       OK ] A.Sum", "failed"],
+])("a program that prints %j and exits with success has %s", (output, state) => {
+  expect(verdictOn("passed", output, { gpuAbsent: false }).state).toBe(state);
+});
+
 it("a pattern that backtracks without end decides nothing", () => {
   const test = { passPatterns: ["(a+)+b"], failPatterns: [], willFail: false };
   expect(reportWithoutLog(test, { status: "passed", detail: "", seconds: 1 }, "a".repeat(100))).toBeUndefined();

@@ -9,6 +9,9 @@ import { installName, type BuildRequest, type Environment, type EnvironmentChang
 import { normalTarget } from "./targetIds";
 import { selectionVariables, targetVariables } from "./variables";
 
+/** What Ninja Multi-Config offers by itself. A project may name any of them as its default. */
+const MULTI_CONFIG_TYPES = ["Debug", "Release", "RelWithDebInfo"];
+
 /** One configuration of one folder. Configure, build, test and the exported preset all follow it. */
 export interface BuildPlan {
   sourceDirectory: string;
@@ -77,7 +80,10 @@ export async function planBuild(request: BuildRequest): Promise<BuildPlan> {
     basePreset: settings.configurePreset || undefined,
     cacheVariables: {
       CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
-      ...(generator.includes("Multi-Config") && { CMAKE_CONFIGURATION_TYPES: buildType }),
+      ...(generator.includes("Multi-Config") &&
+        !MULTI_CONFIG_TYPES.includes(buildType) && {
+          CMAKE_CONFIGURATION_TYPES: [...MULTI_CONFIG_TYPES, buildType].join(";"),
+        }),
       ...presetVariables,
       ...(await selectionVariables(request, cmake, targets)),
       ...user.variables,

@@ -2,7 +2,7 @@
 import { globby } from "globby";
 import { existsSync, statSync } from "node:fs";
 import { readFile, rm, utimes, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { findExternalProjects } from "./verify/externalProjects";
 import { isInside } from "./paths";
 import type { BuildPlan } from "./plan";
@@ -21,7 +21,10 @@ function sharedOutputs({ buildDirectory }: BuildPlan, { artifacts }: Configured)
 /** Configurations may share an output directory. What another has put there is made to look old, so that it is linked anew. */
 export async function outdateOthersOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
   const own = (await readFile(join(plan.buildDirectory, RECORD), "utf8").catch(() => "")).split("\n");
-  for (const path of sharedOutputs(plan, configured)) if (!own.includes(stampOf(path))) await utimes(path, 1, 1);
+  for (const path of sharedOutputs(plan, configured)) {
+    // Only its owner may date a file, but the linker would replace it anyway.
+    if (!own.includes(stampOf(path))) await utimes(path, 1, 1).catch(() => rm(path));
+  }
 }
 
 export async function recordOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
@@ -34,8 +37,15 @@ export async function outdateExternalProjects(plan: BuildPlan, { cmakeTargets }:
     const stamp = [stamps, join(stamps, plan.buildType)].map((each) => join(each, `${name}-build`)).find(existsSync);
     if (!stamp || !source || !isInside(plan.sourceDirectory, source) || isInside(plan.buildDirectory, source)) continue;
     // Each build directory has a .gitignore that leaves it out.
-    const files = await globby("**", { cwd: source, absolute: true, gitignore: true, followSymbolicLinks: false });
-    const built = modified(stamp) ?? 0;
+    const files = await globby("**", {
+      cwd: source,
+      absolute: true,
+      gitignore: true,
+      followSymbolicLinks: false,
+      suppressErrors: true,
+    });
+    // Its install step may write among its sources too.
+    const built = Math.max(modified(stamp) ?? 0, modified(join(dirname(stamp), `${name}-install`)) ?? 0);
     if (files.some((file) => (modified(file) ?? 0) > built)) await rm(stamp);
   }
 }

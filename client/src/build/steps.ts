@@ -44,15 +44,19 @@ export function configure(plan: BuildPlan, observer: Observer): Promise<Outcome>
 /** Builds `cmakeTargets`, or all, and configures first where it must. */
 export function build(plan: BuildPlan, observer: Observer, cmakeTargets: string[] = []): Promise<Outcome> {
   return exclusively(plan, observer, async () => {
-    const isCurrent =
-      (await isConfigured(plan)) && !hasNewerInputs(plan, await readFileApi(plan.buildDirectory, plan.buildType));
-    const configured = isCurrent ? undefined : await runConfigure(plan, observer);
+    const configured = (await isCurrent(plan)) ? undefined : await runConfigure(plan, observer);
     if (configured && configured.status !== "succeeded") return configured;
     if (!configured) showEnvironment(plan, observer);
     const built = await runBuild(plan, observer, cmakeTargets);
     const problems = [...(configured?.problems ?? []), ...built.problems];
     return { ...built, problems: [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()] };
   });
+}
+
+async function isCurrent(plan: BuildPlan): Promise<boolean> {
+  if (!(await isConfigured(plan))) return false;
+  const configured = await readFileApi(plan.buildDirectory, plan.buildType).catch(() => undefined);
+  return configured !== undefined && !hasNewerInputs(plan, configured);
 }
 
 export async function clean(plan: BuildPlan, observer: Observer): Promise<Outcome> {

@@ -26,3 +26,5 @@ export function failedCatch2Cases(lines: string[]): FailedCatch2Case[] {
   }
   return cases;
 }
+
+export const ranOneCatch2Case = (lines: string[]) => lines.some((line) => /^test cases: +1 \|/.test(line));

@@ -36,6 +36,9 @@ export function linesOf(cases: GoogleTestCase[]): string[] {
 
 /** Whether the program ended before GoogleTest's summary, as when a case calls exit(). */
 export function leftGoogleTestEarly(lines: string[]): boolean {
-  const start = lines.findLastIndex((line) => /\[ RUN {6}\] |\[={10}\] Running \d+ test/.test(line));
-  return start >= 0 && !lines.slice(start).some((line) => /\[={10}\] \d+ tests? from |\[ {2}PASSED {2}\] /.test(line));
+  const summary = lines.findLastIndex((line) => /\[={10}\] \d+ tests? from |\[ {2}PASSED {2}\] /.test(line));
+  const rest = lines.slice(summary + 1);
+  // Other harnesses borrow the marks of a case, but have no banner or summary.
+  const lastMark = rest.findLast((line) => /\[ +(RUN|OK|SKIPPED|FAILED) +\] /.test(line)) ?? "";
+  return lastMark.includes("[ RUN ") || rest.some((line) => /\[={10}\] Running \d+ test/.test(line));
 }

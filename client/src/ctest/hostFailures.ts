@@ -1,4 +1,4 @@
-import { failedCatch2Cases, type FailedCatch2Case } from "./catch2";
+import { failedCatch2Cases, ranOneCatch2Case, type FailedCatch2Case } from "./catch2";
 import { googleTestCases, linesOf } from "./googleTest";
 import { findMissingDevice } from "./missingDevice";
 
@@ -6,13 +6,14 @@ import { findMissingDevice } from "./missingDevice";
 export function failedOnHost(lines: string[]): boolean {
   return (
     googleTestCases(lines).some((each) => each.outcome === "FAILED" && !findMissingDevice(linesOf([each]), true)) ||
-    failedCatch2Cases(lines).some((each) => !askedForGpu(each))
+    failedCatch2Cases(lines).some((each) => !askedForGpu(each, ranOneCatch2Case(lines)))
   );
 }
 
-function askedForGpu({ lines, assertions }: FailedCatch2Case): boolean {
+function askedForGpu({ lines, assertions }: FailedCatch2Case, ranAlone: boolean): boolean {
   const aboutGpu = assertions.some((line) => /hip[A-Z]|HIP|[Gg]pu|GPU|[Dd]evice/.test(line));
   // A case that only counts the GPUs passes in silence, so its call would be taken for that of the next failure.
-  const own = aboutGpu ? lines : lines.filter((line) => !/^(hipGetDeviceCount|hipInit) returned /.test(line));
+  const own =
+    ranAlone || aboutGpu ? lines : lines.filter((line) => !/^(hipGetDeviceCount|hipInit) returned /.test(line));
   return findMissingDevice([...own, ...assertions], true) !== undefined;
 }
