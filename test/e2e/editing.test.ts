@@ -43,7 +43,7 @@ describeWith("editing in VS Code", editorNeeds, () => {
     async function quickFix(column, title) {
       const row = page.locator(".action-widget .monaco-list-row", { hasText: title });
       await editor.goTo(5, column);
-      await editor.press("Control+.");
+      await editor.showQuickFixes();
       await row.waitFor();
       await editor.screenshot("editing-fix");
       while (!(await row.getAttribute("class")).includes("focused")) await editor.press("ArrowDown");

@@ -48,6 +48,14 @@ export class Editor {
     await this.quickInput.waitFor({ state: "hidden" });
   }
 
+  // Shortly after the cursor moves VS Code asks for fixes by itself, which cancels a request that is still under way.
+  async showQuickFixes() {
+    await retry(async () => {
+      await this.press("Control+.");
+      await this.page.locator(".action-widget .monaco-list-row").first().waitFor(briefly);
+    });
+  }
+
   async type(text) {
     await this.page.keyboard.type(text);
   }
