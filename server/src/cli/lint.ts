@@ -15,10 +15,10 @@ import { entryOf, type Entry, type Report } from "./report";
 const fewFiles = 20;
 
 /** Only regular files. */
-async function filesAt(path: string, unreadable: (error: Error) => void): Promise<string[]> {
+async function filesAt(path: string, configs: Configs, unreadable: (error: Error) => void): Promise<string[]> {
   const status = statSync(path, { throwIfNoEntry: false });
   if (!status) throw new Error(`${path}: no such file or folder`);
-  if (status.isDirectory()) return (await import("../workspace/search")).findFiles(path, unreadable);
+  if (status.isDirectory()) return (await import("../workspace/search")).findFiles(path, unreadable, configs);
   if (!status.isFile()) throw new Error(`${path}: not a regular file`);
   if (kindOf(path)) return [resolve(path)];
   throw new Error(`${path}: not a supported file (${supportedNames.join(", ")})`);
@@ -29,7 +29,7 @@ export async function filesToCheck(
   configs: Configs,
   unreadable: (error: Error) => void,
 ): Promise<Set<string>> {
-  const found = (await Promise.all(paths.map((path) => filesAt(path, unreadable)))).flat();
+  const found = (await Promise.all(paths.map((path) => filesAt(path, configs, unreadable)))).flat();
   return new Set(found.filter((file) => !configs.of(file).excludes(file)));
 }
 
@@ -37,7 +37,7 @@ export async function filesToCheck(
 export async function lint(paths: string[], selection: Selection, unreadable: (error: Error) => void): Promise<Report> {
   const configs = new Configs(realDisk);
   const files = await filesToCheck(paths, configs, unreadable);
-  if (files.size > fewFiles) await prepareForLongRun();
+  if (files.size > fewFiles) await prepareForLongRun(files);
   const workspace = new Workspace({ ...realDisk, skim: skimRegularFile });
   const checked = new WeakSet<Project>();
   const findings: (Finding & { entry: Entry })[] = [];

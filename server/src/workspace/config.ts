@@ -68,6 +68,8 @@ function parseConfig(path: string, text: string): Config {
 /** Finds the nearest config above each file. It remembers what it read: make a new one after a change. */
 export class Configs {
   private readonly byDirectory = new Map<string, Config>();
+  /** The directories that a search has seen to hold no config, which spares asking the disk. */
+  readonly withoutOwn = new Set<string>();
 
   constructor(private readonly disk: Disk) {}
 
@@ -77,11 +79,16 @@ export class Configs {
     if (directory === file) return defaultConfig;
     let config = this.byDirectory.get(directory);
     if (!config) {
-      const path = join(directory, configName);
-      const text = this.disk.read(path);
-      config = text === undefined ? this.of(directory) : parseConfig(path, text);
+      config = this.ownConfig(directory) ?? this.of(directory);
       this.byDirectory.set(directory, config);
     }
     return config;
+  }
+
+  private ownConfig(directory: string): Config | undefined {
+    if (this.withoutOwn.has(directory)) return undefined;
+    const path = join(directory, configName);
+    const text = this.disk.read(path);
+    return text === undefined ? undefined : parseConfig(path, text);
   }
 }

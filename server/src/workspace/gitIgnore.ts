@@ -34,10 +34,14 @@ function parseRules(directory: string, text: string): Rules {
   };
 }
 
-/** What the `.gitignore` files in and above a folder leave out of it. Asking for an ignored folder overrides those above. */
+/**
+ * What the `.gitignore` files in and above a folder leave out of it. Asking for an ignored folder overrides those above.
+ * The disk is not asked about the directories in `withoutOwn`.
+ */
 export function gitIgnoreFor(
   folder: string,
   disk: Pick<Disk, "read" | "exists">,
+  withoutOwn: ReadonlySet<string> = new Set(),
 ): (path: string, isFolder: boolean) => boolean {
   const known = new Map<string, Rules[]>();
 
@@ -47,7 +51,7 @@ export function gitIgnoreFor(
     if (rules) return rules;
     const isAbove = directory.length <= folder.length;
     const isTop = dirname(directory) === directory || (isAbove && disk.exists(join(directory, ".git")));
-    const text = disk.read(join(directory, ".gitignore"));
+    const text = !withoutOwn.has(directory) && disk.read(join(directory, ".gitignore"));
     const own = text ? [parseRules(directory, text)] : [];
     const inherits = !isTop && (directory !== folder || !isIgnored(folder, true));
     rules = [...own, ...(inherits ? rulesIn(dirname(directory)) : [])];
