@@ -19,12 +19,14 @@ const shared = {
 // Without this flag WebAssembly cannot start under the `ulimit -v` that cluster login nodes set.
 const shebang = "#!/usr/bin/env -S node --disable-wasm-trap-handler\n";
 
-/** JSON.parse reads the catalog faster than JavaScript's parser does. */
+const withoutSources = (key, value) => (key === "sources" ? undefined : value);
+
+/** JSON.parse reads the catalog faster than JavaScript's parser does. Only people and tests read a fact's sources. */
 const catalogAsText = {
   name: "catalog-as-text",
   setup({ onLoad }) {
     onLoad({ filter: /catalog.data.\w+\.json$/ }, async ({ path }) => {
-      const compact = JSON.stringify(JSON.parse(await readFile(path, "utf8")));
+      const compact = JSON.stringify(JSON.parse(await readFile(path, "utf8")), withoutSources);
       return { contents: `export default JSON.parse(${JSON.stringify(compact)})` };
     });
   },
