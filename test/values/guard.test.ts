@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { hipAtLeast, opaque, ROCM, versionStartsWith } from "../../server/src/values/conditions";
-import { and, anyOf, assuming, compatible, implies, isExact } from "../../server/src/values/guard";
+import { and, anyOf, assuming, compatible, exclude, implies, isExact } from "../../server/src/values/guard";
 import { formula, holds, seeded, worlds } from "./arbitraries";
 
 it("combines guards as logic does", () => {
@@ -16,6 +16,7 @@ it("decides implication and compatibility exactly", () => {
     fc.property(formula, formula, (a, b) => {
       expect(implies(a.guard, b.guard)).toBe(worlds.every((world) => !a.truth(world) || b.truth(world)));
       expect(compatible(a.guard, b.guard)).toBe(worlds.some((world) => a.truth(world) && b.truth(world)));
+      expect(exclude(a.guard, b.guard)).toBe(!worlds.some((world) => a.truth(world) && b.truth(world)));
     }),
     seeded,
   );
@@ -36,6 +37,7 @@ it("widens a guard that grows too large, and concludes nothing false from it", (
   expect(isExact(large)).toBe(false);
   expect(implies(pairs[3], large)).not.toBe(false);
   expect(compatible(pairs[3], large)).not.toBe(false);
+  expect(exclude(pairs[3], large)).toBe(false);
 });
 
 it.each([

@@ -43,3 +43,9 @@ export interface Change {
 }
 
 export const changes = data as Change[];
+
+const oldNames = new Set(changes.flatMap(({ old }) => old));
+
+export function findChange(kind: ChangeKind, old: string): Change | undefined {
+  return oldNames.has(old) ? changes.find((each) => each.kind === kind && each.old.includes(old)) : undefined;
+}

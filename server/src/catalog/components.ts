@@ -114,7 +114,10 @@ export function componentsOfPackage(ecosystem: Ecosystem, name: string): Compone
   return [];
 }
 
+const metaPackageNames = new Set(metaPackages.flatMap(({ names }) => names));
+
 function findMetaPackage(ecosystem: Ecosystem, name: string): { components: string[] } | undefined {
+  if (!metaPackageNames.has(name)) return undefined;
   return metaPackages.find((each) => each.ecosystems.includes(ecosystem) && each.names.includes(name));
 }
 

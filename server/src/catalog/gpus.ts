@@ -38,6 +38,8 @@ export type CompilerSupport =
   | { verdict: "too-early"; since?: Version }
   | { verdict: "removed"; in: Version; verified: boolean };
 
+const genericOf = new Map(data.flatMap(({ name, members = [] }) => members.map((member) => [member, name] as const)));
+
 export const gpus: Gpu[] = data.map((record) => ({
   integrated: false,
   products: [],
@@ -45,7 +47,7 @@ export const gpus: Gpu[] = data.map((record) => ({
   wavefrontSizes: [],
   kokkos: [],
   unverified: [],
-  generic: data.find((other) => other.members?.includes(record.name))?.name,
+  generic: genericOf.get(record.name),
   ...(record as Pick<Gpu, "name" | "kind" | "family">),
 }));
 

@@ -26,9 +26,12 @@ export const releases: Version[] = series.flatMap((each) => each.releases);
 
 export const newestSeries: Series = series.reduce((_, next) => next);
 
+const byVersion = new Map(
+  series.flatMap((each) => [each.version, ...each.releases].map((key) => [key, each] as const)),
+);
+
 export function findSeries(version: Version): Series | undefined {
-  const wanted = seriesOf(version);
-  return series.find((each) => each.version === wanted);
+  return byVersion.get(version) ?? byVersion.get(seriesOf(version));
 }
 
 /** The series that a version may mean: one, or all of a major for a bare "6". */

@@ -10,14 +10,15 @@ export function versionParts(version: Version): number[] {
 }
 
 const zero = "0".charCodeAt(0);
+const dot = ".".charCodeAt(0);
 
 export function compareVersions(left: Version, right: Version): number {
   // Guards compare versions in their inner loop, so this makes no arrays.
   for (let i = 0, j = 0; left !== right && (i < left.length || j < right.length); i++, j++) {
     let a = 0;
     let b = 0;
-    for (; i < left.length && left[i] !== "."; i++) a = a * 10 + left.charCodeAt(i) - zero;
-    for (; j < right.length && right[j] !== "."; j++) b = b * 10 + right.charCodeAt(j) - zero;
+    for (; i < left.length && left.charCodeAt(i) !== dot; i++) a = a * 10 + left.charCodeAt(i) - zero;
+    for (; j < right.length && right.charCodeAt(j) !== dot; j++) b = b * 10 + right.charCodeAt(j) - zero;
     if (a !== b) return a - b;
   }
   return 0;

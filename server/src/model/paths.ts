@@ -1,6 +1,6 @@
 import { series } from "../catalog/releases";
 import { ROCM, versionStartsWith } from "../values/conditions";
-import { and, anyOf, type Guard, under } from "../values/guard";
+import { and, anyOf, exclude, under, type Guard } from "../values/guard";
 import { split } from "../values/lists";
 import { outline, slice, spanOf } from "../values/strings";
 import { alternatives, somePiece, type Plain, type Text } from "../values/text";
@@ -61,9 +61,9 @@ export function recordPaths(recorder: Recorder, value: Text, use: RocmPath["role
   const isOnlyInstall = (root: string, guard: Guard) =>
     use === "search" &&
     recorder.unit.ecosystem === "cmake" &&
-    roots.every((other) => other.root === root || and(other.guard, guard) === false);
+    roots.every((other) => other.root === root || exclude(other.guard, guard));
   for (const entry of entries) {
-    const hasCompany = () => entries.some((other) => other !== entry && and(other.guard, entry.guard) !== false);
+    const hasCompany = () => entries.some((other) => other !== entry && !exclude(other.guard, entry.guard));
     const role = use === "search" ? (hasCompany() ? "spare" : "needed") : use;
     for (const { guard, value: path } of alternatives(entry.value)) {
       const here = within(place, and(entry.guard, guard));

@@ -1,7 +1,7 @@
 import { majorOf } from "../catalog/version";
 import type { Claim, VersionComparison } from "../model/model";
 import { atLeast, ROCM } from "../values/conditions";
-import { and, compatible, not } from "../values/guard";
+import { compatible, exclude, not } from "../values/guard";
 import type { Rule } from "./rule";
 
 const project = (condition: string) => `find_package(hip CONFIG REQUIRED)
@@ -30,7 +30,7 @@ only information where the file also tests that major, or the next, by itself, o
         [0, 1].includes(Number(other.version) - majorOf(version)) &&
         compatible(guard, not(other.holds ?? false)) !== false;
       const next = atLeast(ROCM, String(majorOf(version) + 1));
-      const rulesOutNext = ({ accepts }: Claim) => and(accepts, next) === false;
+      const rulesOutNext = ({ accepts }: Claim) => exclude(accepts, next);
       const reason =
         flaw === "as-strings"
           ? "This does not compare the versions number by number, so 7.14 or 10.0 can come out older than 7.2."

@@ -1,5 +1,5 @@
 import { majorOf } from "../catalog/version";
-import { and, implies } from "../values/guard";
+import { exclude, implies } from "../values/guard";
 import type { Rule } from "./rule";
 import { replacingAt } from "./support/advice";
 import { locate } from "./support/claims";
@@ -22,7 +22,7 @@ code is \`rocm-major-mismatch\`.`,
         ({ order, exact = "", accepts, guard }) =>
           order < claim.order &&
           majorOf(exact) === majorOf(claim.exact ?? "") &&
-          and(accepts, claim.accepts) === false &&
+          exclude(accepts, claim.accepts) &&
           (implies(guard, claim.guard) || implies(claim.guard, guard)),
       );
       if (!other) continue;

@@ -40,7 +40,8 @@ not found at all in another case.`,
 function* neverSet({ uses, dependencies, reads, unread }: Unit): Iterable<Problem> {
   for (const use of uses) {
     const [, spelling, ending] = (use.how === "variable" && /^(.+)_(FOUND|VERSION)$/.exec(use.name)) || [];
-    const finds = dependencies.filter(({ name }) => name.toLowerCase() === spelling?.toLowerCase());
+    if (!spelling) continue;
+    const finds = dependencies.filter(({ name }) => name.toLowerCase() === spelling.toLowerCase());
     const [find] = finds;
     if (!find || finds.some(({ name }) => name === spelling) || reads.has(`${find.name}_${ending}`)) continue;
     const findsItToo = ({ components, order }: Dependency) =>

@@ -1,8 +1,8 @@
-import { changes } from "../catalog/changes";
+import { findChange, type ChangeKind } from "../catalog/changes";
 import { findComponent } from "../catalog/components";
 import { series } from "../catalog/releases";
 import { compareVersions } from "../catalog/version";
-import type { Unit } from "../model/model";
+import type { Dependency, Unit } from "../model/model";
 import { spanOf } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { replacingAt } from "./support/advice";
@@ -24,28 +24,29 @@ deprecated is a hint.`,
   example: { file: "package.py", failing: recipe(""), corrected: recipe(`, when="@:6.2"`) },
   *check(unit, { scenarios }) {
     yield* endedComponents(unit, scenarios);
-    const named = [
+    for (const program of unit.programs) {
       // A project that ended took its program with it.
-      ...unit.programs.flatMap((each) => ["tool", "project"].map((kind) => ({ ...each, kind }))),
-      ...cxxCompilersOf(unit).map(({ name, guard, text, setting }) => ({
-        name,
-        guard,
-        span: spanOf(text) ?? setting.span,
-        kind: "tool",
-      })),
-      ...(unit.ecosystem === "cmake" ? unit.dependencies.map((each) => ({ ...each, kind: "cmake-package" })) : []),
-    ];
-    for (const { name, kind, guard, span } of named) {
-      const change = changes.find((each) => each.kind === kind && each.old.includes(name));
-      const verdict = change && verdictOn(change, guard, scenarios);
-      if (!verdict) continue;
-      const { severity, state, related } = verdict;
-      const successor = replacementFor(change, name) ?? "";
-      const remedies = /^\S+$/.test(successor) ? replacingAt(span, name, successor) : [];
-      yield { severity, span, message: `${name} ${state}. Use ${successor}.`, related, remedies };
+      yield* [...removed("tool", program, scenarios), ...removed("project", program, scenarios)];
     }
+    for (const { name, guard, text, setting } of cxxCompilersOf(unit)) {
+      yield* removed("tool", { name, guard, span: spanOf(text) ?? setting.span }, scenarios);
+    }
+    if (unit.ecosystem !== "cmake") return;
+    for (const dependency of unit.dependencies) yield* removed("cmake-package", dependency, scenarios);
   },
 };
+
+type Named = Pick<Dependency, "name" | "guard" | "span">;
+
+function removed(kind: ChangeKind, { name, guard, span }: Named, scenarios: Scenario[]): Problem[] {
+  const change = findChange(kind, name);
+  const verdict = change && verdictOn(change, guard, scenarios);
+  if (!verdict) return [];
+  const { severity, state, related } = verdict;
+  const successor = replacementFor(change, name) ?? "";
+  const remedies = /^\S+$/.test(successor) ? replacingAt(span, name, successor) : [];
+  return [{ severity, span, message: `${name} ${state}. Use ${successor}.`, related, remedies }];
+}
 
 function* endedComponents({ ecosystem, dependencies }: Unit, scenarios: Scenario[]): Iterable<Problem> {
   // What has no release of its own any more may still be installed as part of another component.

@@ -3,7 +3,7 @@ import { compareVersions, seriesOf } from "../catalog/version";
 import type { Conflict, Dependency, OwnVersion } from "../model/model";
 import { isRocmVersion } from "../model/versions";
 import { PACKAGE, versionIs } from "../values/conditions";
-import { allOf, and, forgetting, implies } from "../values/guard";
+import { allOf, exclude, forgetting, implies } from "../values/guard";
 import { contains } from "../values/span";
 import type { Rule } from "./rule";
 
@@ -27,7 +27,7 @@ version is no mistake, as long as that version keeps other pins.`,
       .filter(({ version }) => isRocmVersion(version))
       .sort((a, b) => compareVersions(a.version, b.version));
     const builds = new Map(versions.map((each) => [each, versionIs(PACKAGE, "==", each.version)]));
-    const appliesTo = ({ guard }: Dependency, own: OwnVersion) => and(guard, builds.get(own) ?? true) !== false;
+    const appliesTo = ({ guard }: Dependency, own: OwnVersion) => !exclude(guard, builds.get(own) ?? true);
     const requests = dependencies.filter(({ components, version }) => components.length > 0 && version);
 
     const loops = [...new Set(requests.map(({ name }) => name))].flatMap((name) => {

@@ -70,8 +70,8 @@ export function compared(comparison: Comparison, reached: Guard, passed: Guard):
 
 /** The release after a version whose missing parts are zero: "6.4.1" for "6.4". */
 export function justAbove(version: Version): Version {
-  const missingParts = Math.max(0, 3 - version.split(".").length);
-  return nextAfter(version + ".0".repeat(missingParts));
+  const missingParts = /\..*\./.test(version) ? "" : version.includes(".") ? ".0" : ".0.0";
+  return nextAfter(version + missingParts);
 }
 
 /** A comparison in which missing parts are zero, so that 6.4.1 is above "6.4". */

@@ -1,5 +1,5 @@
 import { effort } from "./effort";
-import { compareTests, consequence, standsAlone, type Test } from "./tests";
+import { bitOf, compareTests, excludingAnswer, type Test } from "./tests";
 
 /**
  * The condition under which something holds: an ordered decision tree over tests.
@@ -13,6 +13,9 @@ interface Decision {
   no: Guard;
   size: number;
   exact: boolean;
+  /** The bit of its own test, and those of all its tests. Two guards that share no bit have no subject in common. */
+  bit: number;
+  bits: number;
 }
 
 export interface Guarded<T> {
@@ -37,34 +40,33 @@ export function isWithin(guard: Guard, size: number): boolean {
 }
 
 export function guardOf(test: Test): Guard {
-  return { test, yes: true, no: false, size: 1, exact: true };
+  const bit = bitOf(test);
+  return { test, yes: true, no: false, size: 1, exact: true, bit, bits: bit };
 }
 
 export function sameGuard(a: Guard, b: Guard): boolean {
   if (a === b) return true;
-  if (!isDecision(a) || !isDecision(b) || a.size !== b.size) return false;
+  if (typeof a !== "object" || typeof b !== "object" || a.size !== b.size || a.bits !== b.bits) return false;
   return compareTests(a.test, b.test) === 0 && sameGuard(a.yes, b.yes) && sameGuard(a.no, b.no);
 }
 
-/** What is left of a guard once a test that comes before all of its own is answered. */
-function given(guard: Guard, test: Test, answer: boolean): Guard {
-  while (typeof guard === "object") {
-    const next = consequence(test, answer, guard.test);
-    if (next === undefined) break;
-    guard = next ? guard.yes : guard.no;
-  }
+/** What is left of a guard once the test of `first`, which comes before all of its own, is answered. */
+function given(guard: Guard, first: Decision, answer: boolean): Guard {
+  if (typeof guard !== "object" || guard.bit !== first.bit || excludingAnswer(first.test) !== answer) return guard;
+  const { kind, subject } = first.test;
+  while (typeof guard === "object" && guard.test.kind === kind && guard.test.subject === subject) guard = guard.no;
   return guard;
 }
 
-function decision(test: Test, yes: Guard, no: Guard): Guard {
-  if (standsAlone(test)) return sameGuard(yes, no) ? yes : node(test, yes, no);
-  if (sameGuard(given(yes, test, false), no)) return yes;
-  return sameGuard(given(no, test, true), yes) ? no : node(test, yes, no);
-}
-
-function node(test: Test, yes: Guard, no: Guard): Guard {
+/** A decision on the test of `first`, unless one side can stand for both. */
+function decision(first: Decision, yes: Guard, no: Guard): Guard {
+  if (yes === first.yes && no === first.no) return first;
+  if (sameGuard(given(yes, first, false), no)) return yes;
+  if (sameGuard(given(no, first, true), yes)) return no;
+  const { test, bit } = first;
   const size = 1 + (typeof yes === "object" ? yes.size : 0) + (typeof no === "object" ? no.size : 0);
-  return size > largestTree ? "unknown" : { test, yes, no, size, exact: isExact(yes) && isExact(no) };
+  const bits = bit | (typeof yes === "object" ? yes.bits : 0) | (typeof no === "object" ? no.bits : 0);
+  return size > largestTree ? "unknown" : { test, yes, no, size, exact: isExact(yes) && isExact(no), bit, bits };
 }
 
 /** Below zero where the first test of `a` comes first, and above where that of `b` does. */
@@ -73,10 +75,9 @@ function orderOf(a: Guard, b: Guard): number {
   return typeof a !== "object" ? 1 : typeof b !== "object" ? -1 : compareTests(a.test, b.test);
 }
 
-/** `given`, with no more comparing where it is known whether the guard starts with the test. */
-function side(guard: Guard, test: Test, answer: boolean, startsWithIt: boolean): Guard {
-  if (!standsAlone(test)) return given(guard, test, answer);
-  return startsWithIt && typeof guard === "object" ? (answer ? guard.yes : guard.no) : guard;
+/** `given`, for a guard that may start with that very test. */
+function side(guard: Guard, first: Decision, answer: boolean, startsWithIt: boolean): Guard {
+  return given(startsWithIt && typeof guard === "object" ? (answer ? guard.yes : guard.no) : guard, first, answer);
 }
 
 /** "and" when `decisive` is false, "or" when it is true. */
@@ -87,11 +88,22 @@ function combine(a: Guard, b: Guard, decisive: boolean): Guard {
   const order = orderOf(a, b);
   const first = order > 0 ? b : a;
   if (typeof first !== "object") return "unknown";
-  const { test } = first;
   return decision(
-    test,
-    combine(side(a, test, true, order <= 0), side(b, test, true, order >= 0), decisive),
-    combine(side(a, test, false, order <= 0), side(b, test, false, order >= 0), decisive),
+    first,
+    combine(side(a, first, true, order <= 0), side(b, first, true, order >= 0), decisive),
+    combine(side(a, first, false, order <= 0), side(b, first, false, order >= 0), decisive),
+  );
+}
+
+/** Whether `and` would give false. This makes no tree, and stops at the first way in which both may hold. */
+export function exclude(a: Guard, b: Guard): boolean {
+  if (a === false || b === false) return true;
+  if (typeof a !== "object" || typeof b !== "object" || (a.bits & b.bits) === 0) return false;
+  const order = orderOf(a, b);
+  const first = order > 0 ? b : a;
+  return (
+    exclude(side(a, first, true, order <= 0), side(b, first, true, order >= 0)) &&
+    exclude(side(a, first, false, order <= 0), side(b, first, false, order >= 0))
   );
 }
 
@@ -113,7 +125,8 @@ export function anyOf(guards: readonly Guard[]): Guard {
 
 export function not(guard: Guard): Guard {
   if (!isDecision(guard)) return guard === "unknown" ? guard : !guard;
-  return { test: guard.test, yes: not(guard.yes), no: not(guard.no), size: guard.size, exact: guard.exact };
+  const { test, yes, no, size, exact, bit, bits } = guard;
+  return { test, yes: not(yes), no: not(no), size, exact, bit, bits };
 }
 
 export function eitherGuard(condition: Guard, yes: Guard, no: Guard): Guard {
@@ -123,20 +136,17 @@ export function eitherGuard(condition: Guard, yes: Guard, no: Guard): Guard {
 
 /** A simpler guard that agrees with `guard` wherever `assumption` holds. */
 export function assuming(guard: Guard, assumption: Guard): Guard {
-  if (!isDecision(guard) || !isDecision(assumption)) return guard;
+  if (!isDecision(guard) || !isDecision(assumption) || (guard.bits & assumption.bits) === 0) return guard;
   const order = orderOf(guard, assumption);
-  const { test } = order > 0 ? assumption : guard;
-  const yes = side(guard, test, true, order <= 0);
-  const no = side(guard, test, false, order <= 0);
-  const ifYes = side(assumption, test, true, order >= 0);
-  const ifNo = side(assumption, test, false, order >= 0);
+  const first = order > 0 ? assumption : guard;
+  const yes = side(guard, first, true, order <= 0);
+  const no = side(guard, first, false, order <= 0);
+  const ifYes = side(assumption, first, true, order >= 0);
+  const ifNo = side(assumption, first, false, order >= 0);
   if (ifYes === false) return assuming(no, ifNo);
   if (ifNo === false) return assuming(yes, ifYes);
   if (yes === no) return assuming(yes, or(ifYes, ifNo));
-  const yesLeft = assuming(yes, ifYes);
-  const noLeft = assuming(no, ifNo);
-  const isSame = test === guard.test && yesLeft === guard.yes && noLeft === guard.no;
-  return isSame ? guard : decision(test, yesLeft, noLeft);
+  return decision(first, assuming(yes, ifYes), assuming(no, ifNo));
 }
 
 function canBeTrue(guard: Guard): boolean {
@@ -184,7 +194,7 @@ export function forgetting(guard: Guard, forget: (test: Test) => boolean): Guard
   if (!isDecision(guard)) return guard;
   const yes = forgetting(guard.yes, forget);
   const no = forgetting(guard.no, forget);
-  return forget(guard.test) ? or(yes, no) : decision(guard.test, yes, no);
+  return forget(guard.test) ? or(yes, no) : decision(guard, yes, no);
 }
 
 /** The items that can hold under `guard`, each narrowed to it. */

@@ -23,15 +23,14 @@ export function compareTests(a: Test, b: Test): number {
   return 0;
 }
 
-/** Whether its answer tells nothing of any other test. */
-export function standsAlone({ kind }: Test): boolean {
-  return kind === "opaque" || kind === "setting";
+/** The answer that rules out all later tests of the same subject and kind, if it has one. */
+export function excludingAnswer({ kind }: Test): boolean | undefined {
+  return kind === "atLeast" ? false : kind === "equals" ? true : undefined;
 }
 
-/** What `known` having the given answer tells of a test that does not come before it. */
-export function consequence(known: Test, answer: boolean, later: Test): boolean | undefined {
-  if (known.subject !== later.subject || known.kind !== later.kind) return undefined;
-  if (compareTests(known, later) === 0) return answer;
-  const excluded = known.kind === "atLeast" ? !answer : answer;
-  return excluded ? false : undefined;
+/** One of 30 bits, the same for all tests of a subject. */
+export function bitOf({ subject }: Test): number {
+  let hash = 0;
+  for (let at = 0; at < subject.length; at++) hash = (hash * 7 + subject.charCodeAt(at)) % 0x7fff;
+  return 1 << (hash % 30);
 }

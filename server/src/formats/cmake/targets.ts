@@ -2,7 +2,7 @@ import { componentOfTarget } from "../../catalog/components";
 import type { Artifact } from "../../model/model";
 import { opaque, setting } from "../../values/conditions";
 import type { Flow } from "../../values/flow";
-import { and, anyOf, implies, not, or, testsOf, type Guard } from "../../values/guard";
+import { anyOf, exclude, implies, not, or, testsOf, type Guard } from "../../values/guard";
 import { Table } from "../../values/journal";
 import type { Span } from "../../values/span";
 import { HOLE, outline } from "../../values/strings";
@@ -68,7 +68,7 @@ export class Targets {
 
   /** The definitions of a name that can exist where `guard` holds. */
   named(name: string, guard: Guard): Target[] {
-    return (this.definitions.get(name) ?? []).filter((target) => and(target.guard, guard) !== false);
+    return (this.definitions.get(name) ?? []).filter((target) => !exclude(target.guard, guard));
   }
 
   /** The guard of `if(TARGET name)`. */

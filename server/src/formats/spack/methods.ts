@@ -50,8 +50,9 @@ export function runMethods(recipe: Recipe, type: PythonClass, self: HostObject):
     }
   }
   // Helpers come last, so that they are seen with their callers' arguments and conditions.
-  const isHelper = ([name, { scope }]: [string, PythonFunction]) => Number(scope.file.text.includes(`self.${name}`));
-  for (const [name, method] of [...methods].sort((a, b) => isHelper(a) - isHelper(b))) {
+  const helpers = [...methods].filter(([name, { scope }]) => scope.file.text.includes(`self.${name}`));
+  for (const [name] of helpers) methods.delete(name);
+  for (const [name, method] of [...methods, ...helpers]) {
     if (python.called.has(method.node) && !returnsArguments.test(name)) continue;
     recipe.processEnvironment.held.clear();
     const { node } = method;

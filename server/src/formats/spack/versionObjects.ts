@@ -4,7 +4,7 @@ import { truthOf } from "../../languages/python/conversions";
 import { argument, boolean, callable, integer, item, numberOf, stringOf, text } from "../../languages/python/values";
 import { unknownItems, unknownValue, type HostObject, type Value } from "../../languages/python/values";
 import { atLeast, compared, PACKAGE, ROCM, type Comparison } from "../../values/conditions";
-import { and, implies, not, type Guard } from "../../values/guard";
+import { exclude, implies, not, type Guard } from "../../values/guard";
 import type { Span } from "../../values/span";
 import { asString, outline, replace, slice } from "../../values/strings";
 import { literal, symbol, unknown, type Text } from "../../values/text";
@@ -113,7 +113,7 @@ function noteMinorTest(
   const least = comparison === ">" ? minor + 1 : comparison === ">=" ? minor : 0;
   if (!majorTest || least === 0 || !implies(python.flow.guard, majorTest.guard)) return;
   const laterMajors: Guard = atLeast(ROCM, nextAfter(`${majorTest.major}`));
-  if ([laterMajors, not(laterMajors)].some((guard) => and(python.flow.guard, guard) === false)) return;
+  if ([laterMajors, not(laterMajors)].some((guard) => exclude(python.flow.guard, guard))) return;
   const version = `${majorTest.major}.${least}`;
   recorder.unit.comparisons.push({ flaw: "parts-separately", ...recorder.fact({ span }), version });
 }

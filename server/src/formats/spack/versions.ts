@@ -5,7 +5,7 @@ import { argument, item, stringOf, unknownValue, type Call, type Value } from ".
 import type { OwnVersion } from "../../model/model";
 import { isRocmVersion, recordPackageVersion, recordRelease, recordSource } from "../../model/versions";
 import { PACKAGE, versionIs } from "../../values/conditions";
-import { and } from "../../values/guard";
+import { exclude } from "../../values/guard";
 import { asString, spanOf } from "../../values/strings";
 import { literal } from "../../values/text";
 import type { Recipe } from "./recipe";
@@ -36,7 +36,7 @@ export function recordUrlReleases(recipe: Recipe, self: Value): void {
   // A pin is weaker evidence than the source, and may be the mistake.
   const stated = recorder.unit.releases.filter(({ evidence }) => evidence !== "pin");
   const isUndeclared = ({ version }: OwnVersion) =>
-    !stated.some(({ guard }) => and(guard, versionIs(PACKAGE, "==", version)) !== false);
+    stated.every(({ guard }) => exclude(guard, versionIs(PACKAGE, "==", version)));
   for (const { version, span } of recipe.fromPackageUrl.filter(
     (each) => isRocmVersion(each.version) && isUndeclared(each),
   )) {

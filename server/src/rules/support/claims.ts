@@ -3,7 +3,7 @@ import { majorOf, seriesOf, type Version } from "../../catalog/version";
 import type { Claim } from "../../model/model";
 import { isRocmTest } from "../../model/versions";
 import { isHipBuildTest, ROCM, versionStartsWith } from "../../values/conditions";
-import { allOf, and, assuming, compatible, forgetting, implies, not, type Guard } from "../../values/guard";
+import { allOf, and, assuming, compatible, exclude, forgetting, implies, not, type Guard } from "../../values/guard";
 import { contains, spanKey, type Span } from "../../values/span";
 import type { Related } from "../rule";
 import { reach, reachedIn, reachOf, type Reach, type Scenario } from "./scenarios";
@@ -62,7 +62,7 @@ function contradictingPairs(claims: Claim[]): Contradiction[] {
   const placed = claims.map((claim) => ({ claim, where: forgetting(claim.guard, isRocmTest) }));
   return placed.flatMap((second, index) => {
     for (const first of placed.slice(0, index)) {
-      if (and(first.claim.accepts, second.claim.accepts) !== false) continue;
+      if (!exclude(first.claim.accepts, second.claim.accepts)) continue;
       // Alternatives in different branches do not contradict each other.
       const [narrow, wide] = implies(first.where, second.where) ? [first, second] : [second, first];
       if (!implies(narrow.where, wide.where)) continue;

@@ -1,6 +1,6 @@
 import { componentOfLibrary, componentOfTarget } from "../../catalog/components";
 import type { Artifact, Flag, Link, Reset, Unit } from "../../model/model";
-import { and, not, or, type Guard } from "../../values/guard";
+import { and, exclude, not, or, type Guard } from "../../values/guard";
 import { HOLE } from "../../values/strings";
 import { artifactsNamed, flagsOf } from "./lookups";
 import { reachOf } from "./scenarios";
@@ -70,7 +70,7 @@ export function isCompiledWith(unit: Unit, artifact: Artifact, flag: Flag): bool
 
 function isReset({ isListed, order, guard }: Flag, { resets }: Artifact, scope: Reset["scope"]): boolean {
   const takesItAway = (reset: Reset) =>
-    and(guard, reset.guard) !== false && reachOf(and(guard, not(reset.guard)), false) !== "certain";
+    !exclude(guard, reset.guard) && reachOf(and(guard, not(reset.guard)), false) !== "certain";
   return !!isListed && resets.some((reset) => reset.scope === scope && reset.order > order && takesItAway(reset));
 }
 

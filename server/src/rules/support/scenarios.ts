@@ -1,7 +1,18 @@
 import { compareVersions, type Version } from "../../catalog/version";
 import type { Conflict, Release, Unit } from "../../model/model";
 import { PACKAGE, ROCM, versionIs, versionStartsWith } from "../../values/conditions";
-import { allOf, and, anyOf, assuming, implies, isApproximate, isDecision, isExact, not } from "../../values/guard";
+import {
+  allOf,
+  and,
+  anyOf,
+  assuming,
+  exclude,
+  implies,
+  isApproximate,
+  isDecision,
+  isExact,
+  not,
+} from "../../values/guard";
 import type { Guard } from "../../values/guard";
 import type { Related, Selection, Severity } from "../rule";
 
@@ -47,7 +58,7 @@ export function scenariosOf(unit: Unit, selection: Selection): Scenario[] {
       if (!selection.upgrade) scenarios.push(scenario(guard, release.version, { declaration: release }));
       else if (age === 0) scenarios.push(scenario(guard, selection.rocm, { replaced: release }));
     }
-    if (and(undeclared, inUse) !== false) scenarios.push(scenario(undeclared, age === 0 ? selected : undefined));
+    if (!exclude(undeclared, inUse)) scenarios.push(scenario(undeclared, age === 0 ? selected : undefined));
     return scenarios;
   });
 }
@@ -65,7 +76,7 @@ export function reach(guard: Guard, { assumptions, declaration }: Scenario): Rea
   // A stand-in may hide a test of the version, so assuming it must not make anything certain.
   const isDoubtful = isApproximate(guard);
   for (const assumption of assumptions) {
-    if (and(guard, assumption) === false) return "never";
+    if (exclude(guard, assumption)) return "never";
     guard = assuming(guard, assumption);
   }
   // A recipe's options must all work with the ROCm that it declares; with another, only its defaults must.
