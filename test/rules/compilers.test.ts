@@ -1,5 +1,5 @@
 import { describe, it } from "vitest";
-import { expectQuiet } from "../support/check";
+import { expectQuiet, withoutMarks } from "../support/check";
 import { casesOf, cmake, spack, spec } from "./support";
 
 const device = "find_package(hip)\nadd_executable(demo a.cpp)\ntarget_link_libraries(demo hip::device)";
@@ -115,4 +115,17 @@ describe("removals", () => {
   const ebuild = { "rocSOLVER-6.3.2.ebuild": 'EAPI=8\nDEPEND="dev-libs/roct-thunk-interface"\n' };
   it("allows a name that Gentoo keeps alive", () => expectQuiet(ebuild));
   component.allows("the thunk's CMake package", cmake("find_package(hsakmt)"), { rocm: "7.0.2" });
+});
+
+describe("linker flags for one kind of target", () => {
+  const { finds, allows } = casesOf("gpu-rdc-not-linked");
+  const linking = (kind, target) =>
+    cmake(
+      `enable_language(HIP)\nset(CMAKE_${kind}_LINKER_FLAGS -fgpu-rdc)\n${target}\n«target_compile_options(a PRIVATE -fgpu-rdc)»`,
+    );
+  const [executable, library] = ["add_executable(a a.hip)", "add_library(a SHARED a.hip)"];
+  finds("an executable without them", linking("SHARED", executable), "warning");
+  finds("a library without them", linking("EXE", library), "warning");
+  allows("an executable with them", withoutMarks(linking("EXE", executable)));
+  allows("a library with them", withoutMarks(linking("SHARED", library)));
 });

@@ -80,6 +80,55 @@ endif()`),
   { rocm: "7.1.0" },
 );
 
+describe("removed-rocm-path", () => {
+  const { finds } = casesOf("removed-rocm-path");
+  const search = (then) => cmake(`find_path(OLD rocblas.h PATHS /opt/rocm«/rocblas»/include NO_DEFAULT_PATH)\n${then}`);
+  const use = "include_directories(${OLD})";
+  const rocm = { rocm: "7.1.0" };
+  finds("a search that may fail only doubtful", search(`if(OLD)\n${use}\nendif()`), "information", rocm);
+  finds("one whose result is used untested", search(use), "warning", rocm);
+  finds("one that must succeed", search(`if(NOT OLD)\nmessage(FATAL_ERROR no)\nendif()`), "warning", rocm);
+  finds(
+    "the directory that a search has found only doubtful",
+    search("if(OLD)\ninclude_directories(/opt/rocm«/rocblas»/include)\nendif()"),
+    "information information",
+    rocm,
+  );
+});
+
+describe("removed-rocm-component", () => {
+  const { finds } = casesOf("removed-rocm-component");
+  const nix = (formal, input) => ({
+    "default.nix": `{ stdenv, rocmPackages, ${formal} }: stdenv.mkDerivation { name = "a"; buildInputs = [ ${input} ]; }`,
+  });
+  const rocm = { rocm: "7.1.0" };
+  finds("an argument that must exist", nix("rocm-thunk", "«rocm-thunk»"), "warning", rocm);
+  finds("one with a default only doubtful", nix("rocm-thunk ? null", "«rocm-thunk»"), "information", rocm);
+  finds("an attribute with one too", nix("lib", "(«rocmPackages.rocm-thunk or null»)"), "information", rocm);
+});
+
+describe("cmake-minimum-too-low", () => {
+  const { finds, allows } = casesOf("cmake-minimum-too-low");
+  const behind = (policy, minimum) => ({
+    "CMakeLists.txt": `cmake_minimum_required(VERSION ${minimum})\nproject(a CXX)\nif(POLICY ${policy})\nenable_language(HIP)\nendif()`,
+  });
+  allows("a policy that came with the language", behind("CMP0126", "3.16"));
+  finds("an older one", behind("CMP0077", "«3.16»"), "warning");
+  allows("an abort without that policy", {
+    "CMakeLists.txt": `cmake_minimum_required(VERSION 3.16)\nif(NOT POLICY CMP0126)\nmessage(FATAL_ERROR old)\nendif()\nproject(a HIP)`,
+  });
+});
+
+describe("a variable beside a cache entry", () => {
+  const { finds, allows } = casesOf("unsupported-gfx-arch");
+  const under = (behaviour) => ({
+    "CMakeLists.txt": `cmake_minimum_required(VERSION 3.16)\nproject(a CXX)\ncmake_policy(SET CMP0126 ${behaviour})
+set(gpu gfx90a)\nset(gpu «gfx1201» CACHE STRING "" FORCE)\nadd_compile_options(--offload-arch=\${gpu})`,
+  });
+  allows("the entry that it hides", withoutMarks(under("NEW")), { rocm: "5.7.1" });
+  finds("the entry that replaces it", under("OLD"), "error", { rocm: "5.7.1" });
+});
+
 describe("unsupported-gfx-arch", () => {
   const { finds, allows } = casesOf("unsupported-gfx-arch");
   const [compile, rocm] = ["hipcc --offload-arch=«gfx1201» -c a.hip", { rocm: "5.7.1" }];

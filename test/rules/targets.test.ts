@@ -89,6 +89,14 @@ describe("gpu-list-separator", () => {
   allows("spaces for an unknown consumer", spec("", 'make MY_GPUS="gfx90a gfx942"'));
 });
 
+describe("a comma at the end", () => {
+  const { finds, allows } = casesOf("gpu-list-separator");
+  finds("in a list", cmake("set(CMAKE_HIP_ARCHITECTURES «gfx90a,» gfx942)"), "information");
+  finds("in a flag", spec("", "hipcc --offload-arch=«gfx90a,gfx942,» a.hip"), "information");
+  allows("before what is unknown", spec("", "hipcc --offload-arch=gfx90a,$MORE a.hip"));
+  allows("that is cut off", spec("", "gpus=gfx90a,\nhipcc --offload-arch=${gpus%,} a.hip"));
+});
+
 describe("gpu-list-split", () => {
   const { allows } = casesOf("gpu-list-split");
   const external = (keyword, value) => cmake(`ExternalProject_Add(a ${keyword} "-DGPU_TARGETS:STRING=${value}")`);

@@ -72,13 +72,22 @@ describe("version-lockstep", () => {
 });
 
 describe("fragile-version-comparison", () => {
-  const { allows } = casesOf("fragile-version-comparison");
+  const { finds, allows } = casesOf("fragile-version-comparison");
   const test = (condition) => cmake(`find_package(hip)\nif(${condition})\nendif()`);
   allows(
     "the correct test in parts",
     test("hip_VERSION_MAJOR GREATER 5 OR (hip_VERSION_MAJOR EQUAL 5 AND hip_VERSION_MINOR GREATER 2)"),
   );
   allows("the major alone", test("hip_VERSION_MAJOR LESS 6"));
+
+  const from = (oldest, condition) =>
+    cmake(
+      `find_package(hip)\nif(hip_VERSION VERSION_LESS ${oldest})\nmessage(FATAL_ERROR old)\nendif()\nif(«${condition}»)\nendif()`,
+    );
+  const below = "hip_VERSION_MAJOR LESS 6 AND hip_VERSION_MINOR LESS 3";
+  finds("an upper bound whose major is the oldest accepted only doubtful", from("5.0", below), "information");
+  finds("one that an older major reaches", from("4.0", below), "warning");
+  finds("a lower bound", from("5.0", "hip_VERSION_MAJOR GREATER_EQUAL 5 AND hip_VERSION_MINOR GREATER 3"), "warning");
 });
 
 describe("wrong-version-numbering", () => {
@@ -87,4 +96,13 @@ describe("wrong-version-numbering", () => {
   finds("the number of this release", cmake("set(v «5.2»)\nfind_package(rocblas ${v})"), "warning", { rocm: "5.2.3" });
   allows("its own number", cmake("find_package(rocblas 4.2)\nfind_package(rocm-core 6.2)"), { rocm: "6.2.4" });
   allows("a distribution's numbering", spec("BuildRequires: rocblas-devel >= 6.2"));
+});
+
+describe("a file that no project names", () => {
+  const { finds } = casesOf("rocm-major-mismatch");
+  const rocm = { rocm: "6.4.3" };
+  const compiler = "set(CMAKE_CXX_COMPILER /opt/rocm-«5.7.1»/bin/amdclang++)";
+  finds("another ROCm in a toolchain file only doubtful", { "site.cmake": compiler }, "information", rocm);
+  finds("one in a module", { "flags.cmake": "include_directories(/opt/rocm-«5.7.1»/include)" }, "warning", rocm);
+  finds("one in a project's own toolchain", cmake("include(site.cmake)", { "site.cmake": compiler }), "warning", rocm);
 });

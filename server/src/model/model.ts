@@ -37,6 +37,8 @@ export interface Unit {
   artifacts: Artifact[];
   /** Set where the repository of a recipe has ROCm packages of its own, which install under /opt/rocm. */
   hasRocmInOpt?: boolean;
+  /** Set for a toolchain file that no project names. Whoever picks it builds with the install that it names. */
+  isToolchain?: boolean;
   /** The oldest CMake that it accepts. */
   cmakeMinimum?: Fact & { version: Version };
   /** The names of the variables that it reads. */
@@ -86,7 +88,7 @@ export interface VersionComparison extends Fact {
   flaw?: "as-strings" | "parts-separately";
   /** The version that it means to compare with. */
   version: string;
-  /** Where a test of the major number comes out true, if the reader knows. */
+  /** Where its condition comes out true, if the reader knows. */
   holds?: Guard;
 }
 
@@ -217,6 +219,8 @@ export interface FlagUse {
   compiler?: string;
   /** Absent where the flag goes to every artifact. */
   artifact?: string;
+  /** Absent where the flag goes to executables and to libraries. */
+  onlyFor?: "executable" | "shared";
   /** Whether it is for the artifact, for what links the artifact, or for both. Absent where CMake has no such keyword. */
   scope?: Link["scope"];
   /** Set for CMake's lists of options, which drop an item that they already hold. */
@@ -246,6 +250,8 @@ export interface RocmPath extends Fact {
   restText: Plain;
   /** "spare": one of several places to search, or a fallback. "destination": where something gets installed. */
   role: "needed" | "spare" | "destination";
+  /** Set for a search that the build goes on without. */
+  isOptional?: boolean;
 }
 
 /** A program that the build runs or looks for. */

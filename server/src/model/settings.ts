@@ -36,6 +36,8 @@ const cmakeLinkFlags =
 
 /** How a variable of this name is used, where it holds flags. */
 function flagUseOf(name: string): FlagUse | undefined {
+  const linked = /^CMAKE_(EXE|SHARED|MODULE)_LINKER_FLAGS/.exec(name)?.[1];
+  if (linked) return { phase: "link", onlyFor: linked === "EXE" ? "executable" : "shared" };
   if (linkFlags.test(name) || cmakeLinkFlags.test(name)) return { phase: "link" };
   if (/^(CPPFLAGS|COMPILE_FLAGS)$/.test(name)) return { phase: "compile" };
   // It is for probing the compiler, which may well refuse it.

@@ -14,7 +14,7 @@ export const fragileVersionComparison: Rule = {
   description: `The ROCm or HIP version is compared as a string, or its major and minor numbers are compared separately.
 
 As strings, 10.0 comes before 6.0 and 7.14 before 7.2. "Major at least 5 and minor at least 3" is false for 6.0. That is
-only information where the file also tests that major, or the next, by itself, or accepts no later one.`,
+only information where the file also tests that major, or the next, by itself, or accepts no major that the test gets wrong.`,
   example: {
     file: "CMakeLists.txt",
     failing: project("hip_VERSION_MAJOR GREATER_EQUAL 5 AND hip_VERSION_MINOR GREATER_EQUAL 3"),
@@ -22,7 +22,7 @@ only information where the file also tests that major, or the next, by itself, o
   },
   *check({ comparisons, claims }) {
     const ofMajor = comparisons.filter(({ flaw }) => !flaw);
-    for (const { flaw, version, span, guard } of comparisons) {
+    for (const { flaw, version, span, guard, holds = true } of comparisons) {
       if (!flaw) continue;
       // An `elseif` may well deal with the other major versions. The `if` around this test does not.
       const mayMakeUp = (other: VersionComparison) =>
@@ -30,14 +30,17 @@ only information where the file also tests that major, or the next, by itself, o
         [0, 1].includes(Number(other.version) - majorOf(version)) &&
         compatible(guard, not(other.holds ?? false)) !== false;
       const next = atLeast(ROCM, String(majorOf(version) + 1));
-      const rulesOutNext = ({ accepts }: Claim) => exclude(accepts, next);
+      const earlier = not(atLeast(ROCM, String(majorOf(version))));
+      // "Below 6 and minor below 3" is right for every later major, so only an earlier one can go wrong.
+      const misjudged = exclude(holds, next) ? [next, earlier] : [next];
+      const rulesOutOthers = ({ accepts }: Claim) => misjudged.some((majors) => exclude(accepts, majors));
       const reason =
         flaw === "as-strings"
           ? "This does not compare the versions number by number, so 7.14 or 10.0 can come out older than 7.2."
           : "Major and minor are compared separately, which gives the wrong answer for another major version.";
       yield {
         severity:
-          flaw === "parts-separately" && (ofMajor.some(mayMakeUp) || claims.some(rulesOutNext))
+          flaw === "parts-separately" && (ofMajor.some(mayMakeUp) || claims.some(rulesOutOthers))
             ? "information"
             : "warning",
         span,

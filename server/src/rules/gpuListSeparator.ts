@@ -16,7 +16,7 @@ export const gpuListSeparator: Rule = {
   code: "gpu-list-separator",
   description: `GPU targets are joined with a separator that their consumer does not split at.
 
-CMake's variables take semicolons or commas; a Makefile's may take anything. \`--offload-arch\` takes commas, or one flag for each target. In Spack the value
+CMake's variables take semicolons or commas; a Makefile's may take anything. \`--offload-arch\` takes commas, or one flag for each target; a comma at the end is information. In Spack the value
 of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag.`,
   example: {
     file: "CMakeLists.txt",
@@ -28,6 +28,7 @@ of \`amdgpu_target\` is a tuple, which must be joined before it goes into a flag
       const accepted = acceptedSeparators(list, unit);
       if (!accepted || list.role !== "built" || isReworked(list, unit) || comesAfterHip(list, unit)) continue;
       yield* printedList(list, accepted);
+      if (list.direct) yield* strayCommas(list);
       for (const item of split(list.value, accepted.includes(" ") ? `${accepted}\t\n` : accepted)) {
         for (const { guard, value } of alternatives(item.value)) {
           const meetsWhere = arrival(list.guard, and(item.guard, guard));
@@ -88,6 +89,23 @@ function* leadingBlank(item: Plain, list: GpuList): Iterable<Problem> {
     severity: "warning",
     message: `The blank before ${outline(target)} becomes part of its name in ${list.consumer}. Remove it.`,
   };
+}
+
+/** Information, since the newest compilers pass over an empty name. */
+function* strayCommas({ value, span, guard: reached, consumer }: GpuList): Iterable<Problem> {
+  for (const item of split(value, ";")) {
+    for (const { guard, value: text } of alternatives(item.value)) {
+      const targets = asString(text)?.split(",") ?? [];
+      if (targets.pop() !== "" || targets.length === 0 || !targets.every(isRealTarget)) continue;
+      yield {
+        ...writtenAt(text, span, `It reaches ${consumer} here`),
+        severity: "information",
+        meetsWhere: arrival(reached, and(item.guard, guard)),
+        message: `The comma after ${targets.at(-1)} gives ${consumer} an empty target, which most versions of Clang reject. Remove it.`,
+        remedies: replacing(text, targets.join(",")),
+      };
+    }
+  }
 }
 
 /** A list as Python or Scheme prints it, such as ['gfx90a', 'gfx942'] or (gfx90a gfx942). */

@@ -9,7 +9,7 @@ import { flowsInto, styleOf } from "./support/gpuLists";
 
 const explanations: Record<Splitter, string> = {
   shell: "The shell ends the command at the first semicolon. Quote the list.",
-  "argument-list": "Unquoted, it becomes one argument for each target. Quote it.",
+  "argument-list": "Each target is an argument of its own. Put the whole list in one pair of quotes.",
   "external-project":
     "ExternalProject splits its arguments at semicolons, even quoted ones. Use LIST_SEPARATOR, or CMAKE_CACHE_ARGS.",
   "custom-command": "Without VERBATIM the shell ends the command at the first semicolon. Add VERBATIM.",

@@ -75,7 +75,9 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
     const compile = flagsOf(artifacts, compiling).find(
       (flag) => (flag.artifact || hasHipSource || flag.language !== "HIP") && compatible(flag.guard, whereLinked(flag)),
     );
-    const linking = [...flagsOf(artifacts, unit.flags).filter(isLinkedWith), ...forAnyTarget];
+    const linking = [...flagsOf(artifacts, unit.flags).filter(isLinkedWith), ...forAnyTarget].filter(
+      ({ onlyFor = artifact.kind }) => onlyFor === artifact.kind,
+    );
     if (!compile || linking.some((flag) => mayLinkWithIt(flag, compile))) continue;
     yield {
       severity: complete && unit.unread.length === 0 ? "warning" : "information",

@@ -51,7 +51,7 @@ function removed(kind: ChangeKind, { name, guard, span }: Named, scenarios: Scen
 function* endedComponents({ ecosystem, dependencies }: Unit, scenarios: Scenario[]): Iterable<Problem> {
   // What has no release of its own any more may still be installed as part of another component.
   if (ecosystem === "cmake") return;
-  for (const { name, components, guard, span, implicit } of dependencies) {
+  for (const { name, components, guard, span, implicit, optional } of dependencies) {
     const last = components.length === 1 ? findComponent(components.join())?.lastRocm : undefined;
     const breaksIn = last && series.find(({ version }) => compareVersions(version, last) > 0)?.version;
     const verdict = breaksIn && !implicit && verdictOn({ breaksIn }, guard, scenarios);
@@ -59,7 +59,7 @@ function* endedComponents({ ecosystem, dependencies }: Unit, scenarios: Scenario
     // These keep old names alive, as RPM does through Provides.
     const mayBeProvided = ["fedora", "opensuse", "amd-rpm", "gentoo"].includes(ecosystem);
     yield {
-      severity: mayBeProvided ? "information" : verdict.severity,
+      severity: mayBeProvided || optional ? "information" : verdict.severity,
       span,
       message: `${name} ${verdict.state}. Depend on it only for older releases.`,
       related: verdict.related,

@@ -3,10 +3,10 @@ import { hasReached } from "../catalog/releases";
 import type { RocmPath } from "../model/model";
 import { compatible, someTest } from "../values/guard";
 import { slice } from "../values/strings";
-import type { Problem, Rule } from "./rule";
+import type { Problem, Rule, Severity } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
-import { changeNamed, replacementFor, verdictOn } from "./support/changes";
-import type { Scenario } from "./support/scenarios";
+import { changeNamed, replacementFor, verdictOn, type Verdict } from "./support/changes";
+import { atReach, type Scenario } from "./support/scenarios";
 
 // llvm/ and amdgcn/ stayed, as links.
 const componentDirectories = new Set([
@@ -20,7 +20,7 @@ export const removedRocmPath: Rule = {
   description: `A path names a directory that the applicable ROCm no longer has.
 
 ROCm 6 dropped the directory of each component, such as \`hip/\` and \`rocblas/\`: everything is in \`bin\`, \`include\` and \`lib\`
-under the root. A spare entry in a search path is only a hint.`,
+under the root. A spare entry in a search path is only a hint, and a search that the project can do without is information.`,
   example: {
     file: "CMakeLists.txt",
     rocm: "6.0.2",
@@ -51,12 +51,17 @@ function* componentDirectory(path: RocmPath, all: RocmPath[], scenarios: Scenari
     /^\/(include|lib)$/.test(successor) &&
     all.some(({ rest, guard }) => rest === successor && compatible(guard, path.guard));
   yield {
-    severity: path.role === "spare" || hasSuccessor || isProbed(path, directory, all) ? "hint" : verdict.severity,
+    severity:
+      path.role === "spare" || hasSuccessor || isProbed(path, directory, all) ? "hint" : severityOf(path, verdict),
     span,
     message: `The directory ${directory}/ under the ROCm root ${verdict.state}. Use bin, include or lib under the root itself.`,
     related: [...related, ...verdict.related],
     remedies: replacing(text, ""),
   };
+}
+
+function severityOf({ isOptional }: RocmPath, { severity }: Verdict): Severity {
+  return isOptional ? atReach("possible", severity) : severity;
 }
 
 /** Whether a search chooses between this directory and the one that took its place. */
@@ -76,7 +81,7 @@ function* headerDirectory(path: RocmPath, scenarios: Scenario[]): Iterable<Probl
   if (!verdict) return;
   yield {
     ...writtenAt(path.restText, path.span),
-    severity: path.role === "spare" ? "hint" : verdict.severity,
+    severity: path.role === "spare" ? "hint" : severityOf(path, verdict),
     message: `${old} ${verdict.state}. Use ${replacementFor(change, old)}.`,
   };
 }

@@ -50,7 +50,8 @@ endif()`,
       const hasFallback =
         claim.optional && unit.dependencies.filter(({ components }) => components.includes("hip")).length > 1;
       const mayBeApart = claim.kind === "path" && other?.kind === "path" && !areInOneRun(unit, other, claim);
-      const isMild = isGuess || mayBeApart || hasFallback || (claim.kind === "path" && isWithinMajor(contradiction));
+      const isMildPath = claim.kind === "path" && (isWithinMajor(contradiction) || (isChosen && unit.isToolchain));
+      const isMild = isGuess || mayBeApart || hasFallback || isMildPath;
       yield {
         ...locate(contradiction),
         severity: atReach(reach, isMild ? "information" : claim.optional ? "warning" : severity),

@@ -12,6 +12,8 @@ import { bounded } from "./guards";
 import { elementsOf, holdsSemicolon } from "./lists";
 import { versionMeaning } from "./outside";
 import { patternOf } from "./patterns";
+import { hasPolicy } from "./policies";
+import { noteOutcomes } from "./probes";
 import { question } from "./symbols";
 import type { Command } from "./syntax/command";
 import { recordCompared, recordFlaws, type Compared } from "./testedValues";
@@ -59,7 +61,7 @@ const unaryTests = new Map<string, Unary>([
   ["DEFINED", byName(isDefined)],
   ["TARGET", byName((name, { targets }) => targets.exists(name))],
   ["COMMAND", byName((name, { definitions }) => !!definitions.get(name.toLowerCase()) || opaque(`COMMAND ${name}`))],
-  ["POLICY", () => true],
+  ["POLICY", byName(hasPolicy)],
   ["EXISTS", (form, evaluation) => exists(form, evaluation, false)],
   ["IS_DIRECTORY", (form, evaluation) => exists(form, evaluation, true)],
   ["IS_ABSOLUTE", (form) => (form[0]?.kind === "symbol" ? undefined : /^([/~]|[A-Za-z]:)/.test(outline(form)))],
@@ -198,5 +200,6 @@ export function evaluateCondition(command: Command, evaluation: Evaluation): Gua
   const condition = new Condition(operands, evaluation);
   const guard = condition.whole() ?? evaluation.flow.undecidable();
   recordFlaws(condition.compared, guard, evaluation);
+  noteOutcomes(evaluation.recorder, "tested", guard);
   return bounded(assuming(guard, evaluation.flow.guard), evaluation.flow.guard);
 }

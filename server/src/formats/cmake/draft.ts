@@ -1,7 +1,8 @@
 import { HeldFacts, type ValueFacts } from "../../model/heldFacts";
-import type { Artifact, Fact, Unit } from "../../model/model";
+import type { Artifact, Fact, RocmPath, Unit } from "../../model/model";
 import type { Recorder } from "../../model/recorder";
 import type { Notes } from "./notes";
+import { Probes } from "./probes";
 import { Sources } from "./sources";
 import type { Target } from "./targets";
 import type { Scope } from "./variables";
@@ -13,6 +14,7 @@ export class Draft {
   /** Apart from the variables, since there may be one for each target. */
   readonly heldProperties = new HeldFacts();
   readonly sources = new Sources();
+  readonly probes = new Probes();
   /** The names of the project's targets, custom ones too. */
   readonly ownNames = new Set<string>();
   /** For each X_FOUND, the order of the last search for X. */
@@ -27,6 +29,7 @@ export class Draft {
     const unit = (this.unit = recorder.unit);
     for (const { facts } of notes) recorder.adopt(facts);
     for (const { revisions } of notes) for (const revise of revisions) revise(this);
+    for (const path of this.probes.optionalPaths()) this.copies.set(path, { ...path, isOptional: true } as RocmPath);
     const revised = <T extends Fact>(fact: T) => (this.copies.get(fact) ?? fact) as T;
     unit.gpuLists = unit.gpuLists.map(revised);
     unit.settings = unit.settings.map(revised);

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { isCompilerVariable } from "../../catalog/variables";
 import { spanIn, type SourceFile } from "../../languages/source";
 import type { Unit } from "../../model/model";
 import { unknown } from "../../values/text";
@@ -83,6 +84,8 @@ export function readProject(file: SourceFile, reading: Reading): void {
     const uncalled = evaluation.recorder === recorder ? undefined : evaluation.recorder.takeNotes();
     const makeUnits = (start: Notes[], into: Reading) => {
       const project = unitOf([...start, rest], rest.facts, into, completeUnits > 0);
+      project.isToolchain =
+        file.path.endsWith(".cmake") && project.settings.some(({ name }) => isCompilerVariable(name));
       if (!uncalled) return;
       const functions = unitOf([uncalled], { ...uncalled.facts, name: project.name }, into, completeUnits > 1);
       functions.reads = project.reads = new Set([...project.reads, ...functions.reads]);

@@ -74,7 +74,7 @@ export function recordFlaws(comparisons: Compared[], whole: Guard, evaluation: E
   const { recorder, flow } = evaluation;
   for (const each of comparisons) recordRequest(each, evaluation);
   const record = (flaw: VersionComparison["flaw"], version: string, span: Span, guard: Guard) =>
-    recorder.unit.comparisons.push({ flaw, ...recorder.fact({ span, guard }), version });
+    recorder.unit.comparisons.push({ flaw, ...recorder.fact({ span, guard }), version, holds: whole });
   const tests = comparisons.flatMap(versionTestOf);
   for (const { operator, form, number, span, guard } of tests) {
     // As a decimal number, every version is on the right side of a major one.

@@ -59,7 +59,8 @@ export class Inputs {
     const name = packageIn(path);
     // Nixpkgs has a clang and an llvm of its own.
     if (/^(clang|llvm)$/.test(name ?? "") && !/rocm/i.test(path ?? "")) return;
-    recordInput(this.recorder, { name, version, implicit }, { ...place, span });
+    const optional = value.kind === "unknown" ? value.optional : undefined;
+    recordInput(this.recorder, { name, version, implicit, optional }, { ...place, span });
   }
 
   private addOwn(input: Derivation, place: Place, implicit: boolean): void {

@@ -5,7 +5,7 @@ import { isRocmVersion, requestFor } from "../../model/versions";
 import { asString } from "../../values/strings";
 import type { Text } from "../../values/text";
 
-export interface PackageInput extends Pick<Declaration, "version" | "implicit"> {
+export interface PackageInput extends Pick<Declaration, "version" | "implicit" | "optional"> {
   /** Undefined where the input could not be evaluated. */
   name: string | undefined;
   /** The version of an input that was evaluated. In a functional package manager, that is an exact pin. */

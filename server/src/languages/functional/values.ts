@@ -32,6 +32,8 @@ export interface Unknown {
   name?: string;
   /** "outside": defined where we cannot see. "parameter": chosen by a caller. */
   origin?: "outside" | "parameter";
+  /** Set where the file has a default for the case that it does not exist. */
+  optional?: boolean;
   span?: Span;
 }
 

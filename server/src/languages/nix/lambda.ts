@@ -62,8 +62,12 @@ export function chosen(nix: Nix, name: string, span: Span, byDefault: Value | un
   const given = nix.external(name, span, "parameter");
   // `callPackage` fills in whatever Nixpkgs has, so these defaults only stand for "not available".
   const isPlaceholder = byDefault === nothing || (byDefault instanceof Attributes && byDefault.entries.size === 0);
-  if (!byDefault || isPlaceholder)
-    return given.kind === "unknown" ? given : eitherValue(setting(`${name} given`), given, byDefault ?? given);
+  if (!byDefault) return given;
+  if (isPlaceholder) {
+    return given.kind === "unknown"
+      ? { ...given, optional: true }
+      : eitherValue(setting(`${name} given`), given, byDefault);
+  }
   if (byDefault.kind === "boolean" && typeof byDefault.guard === "boolean")
     return boolean(setting(name, byDefault.guard));
   if (

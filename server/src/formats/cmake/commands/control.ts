@@ -4,6 +4,8 @@ import { recordAbort } from "../../../model/versions";
 import { type Guard, not, testsOf } from "../../../values/guard";
 import { literal } from "../../../values/text";
 import { keywords, Sections, type Commands } from "../call";
+import { cmakeBehind } from "../policies";
+import { noteOutcomes } from "../probes";
 import { bound } from "../variables";
 
 const returnKeywords = keywords("PROPAGATE");
@@ -11,8 +13,8 @@ const guardMark = bound(literal("1"));
 
 /** An abort under an old CMake does the job of cmake_minimum_required. */
 function raiseCMakeMinimum(condition: Guard, { cmakeMinimum }: Unit): void {
-  for (const { subject } of testsOf(condition)) {
-    const version = /^<CMAKE_(?:MAJOR_)?VERSION>\S* ([\d.]+) /.exec(subject)?.[1];
+  for (const test of testsOf(condition)) {
+    const version = /^<CMAKE_(?:MAJOR_)?VERSION>\S* ([\d.]+) /.exec(test.subject)?.[1] ?? cmakeBehind(test);
     if (cmakeMinimum && version && isVersion(version) && compareVersions(version, cmakeMinimum.version) > 0)
       cmakeMinimum.version = version;
   }
@@ -40,10 +42,11 @@ export const controlCommands: Commands = {
   },
 
   // What follows an abort is still checked: whoever gets past it meets those mistakes next.
-  message({ args: [mode] }, { recorder, condition }) {
+  message({ args: [mode] }, { recorder, flow, condition }) {
     const aborts = mode?.guard === true && (mode.word === "FATAL_ERROR" || mode.word === "SEND_ERROR");
     if (!aborts || !condition) return;
     recordAbort(recorder, condition.guard, { span: condition.span });
+    noteOutcomes(recorder, "fatal", flow.guard);
     recorder.revise(({ unit }) => raiseCMakeMinimum(condition.guard, unit));
   },
 };

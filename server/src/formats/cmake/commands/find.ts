@@ -1,7 +1,6 @@
 import { recordPaths } from "../../../model/paths";
 import { isCompilerVariable } from "../../../catalog/variables";
 import { recordSetting } from "../../../model/settings";
-import { setting } from "../../../values/conditions";
 import { always, and } from "../../../values/guard";
 import type { Span } from "../../../values/span";
 import { asString, outline } from "../../../values/strings";
@@ -11,6 +10,7 @@ import { keywords, Sections, take, type Commands, type Handler } from "../call";
 import { isTrue } from "../comparisons";
 import type { Evaluation } from "../evaluation";
 import { listOf } from "../lists";
+import { whereFound } from "../probes";
 import { hasSymbol } from "../symbols";
 import { absent, bound } from "../variables";
 
@@ -37,7 +37,9 @@ function finding(result: (name: Text) => Text): Handler {
     const [[target], rest] = take(args, 1);
     const sections = new Sections(rest, findKeywords);
     const names = [...sections.values("").slice(0, 1), ...sections.values("NAMES")];
+    const known = recorder.unit.paths.length;
     recordSearch(sections, span, evaluation);
+    const paths = recorder.unit.paths.slice(known);
     // Of several names, each is only one more to try.
     for (const { word, guard, written } of command === "find_program" && names.length === 1 ? names : []) {
       if (word)
@@ -51,7 +53,8 @@ function finding(result: (name: Text) => Text): Handler {
     if (only && command === "find_library") recordPaths(recorder, only, "needed", { span });
     forEachName(target, evaluation, ({ name }) => {
       const found = only ? result(only) : unknown(span);
-      const isFound = sections.has("REQUIRED") === true || setting(`${name} is found`, true);
+      const isFound = sections.has("REQUIRED") === true || whereFound(name);
+      if (paths.length > 0) recorder.revise(({ probes }) => probes.searches.push({ variable: name, paths }));
       // A variable that the project has already filled is not searched for.
       const old = variables.isUntouched(name) ? absent : variables.lookUp(name);
       const isKept = and(old.defined, asString(old.value) === "" ? false : isTrue(old.value));

@@ -92,6 +92,12 @@ export const projectCommands: Commands = {
     });
   },
 
+  // The one policy that bears on a value: whether a normal variable goes on hiding a new cache entry.
+  cmake_policy({ args: [mode, policy, behaviour] }, evaluation) {
+    if (mode?.word === "SET" && policy?.word === "CMP0126")
+      evaluation.policies = behaviour?.word === "OLD" ? "3.20" : "3.21";
+  },
+
   project({ args, span }, evaluation) {
     const { variables, recorder } = evaluation;
     const [[name], rest] = take(args, 1);

@@ -1,4 +1,4 @@
-import { mentionsTargets, recordPossibleGpus } from "../../../model/gpuLists";
+import { isRealTarget, mentionsTargets, recordPossibleGpus } from "../../../model/gpuLists";
 import type { Splitter } from "../../../model/model";
 import { recordLinked } from "../../../model/uses";
 import { and } from "../../../values/guard";
@@ -153,8 +153,9 @@ function pairsOf(args: Arg[], span: Span): Property[] {
     const [[name], after] = take(rest, 1);
     const [group = []] = byWrittenArgument(after);
     if (!name || !group[0]) break;
+    const goesOn = name.word === "HIP_ARCHITECTURES" && isRealTarget(after[group.length]?.word ?? "");
     const isList =
-      !group[0].written.quoted &&
+      (!group[0].written.quoted || goesOn) &&
       group[0].written !== name.written &&
       (name.word === "HIP_ARCHITECTURES" || mentionsTargets(group[0].whole));
     if (isList) {

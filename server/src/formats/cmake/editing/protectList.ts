@@ -23,8 +23,9 @@ export function* protectList({ file }: Site, { span: list }: { span: Span }): Re
 /** Targets that were written as an argument each. */
 function* joined(file: SourceFile, words: Word[]): Renderings {
   const range = { start: words[0]?.start ?? 0, end: words.at(-1)?.end ?? 0 };
-  if (/["\\#]/.test(file.text.slice(range.start, range.end))) return;
-  yield [replacement(file, range, `"${words.map(({ text }) => text).join(";")}"`)];
+  const items = words.map(({ text }) => text.replace(/^"(.*)"$/, "$1"));
+  if (/[\\#]/.test(file.text.slice(range.start, range.end)) || items.some((item) => item.includes('"'))) return;
+  yield [replacement(file, range, `"${items.join(";")}"`)];
 }
 
 function* quoted(file: SourceFile, { name, args }: Statement, word: Word): Renderings {
