@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { expect, it } from "vitest";
-import { exportPreset, refuseFolder } from "../../client/src/build";
+import { exportPreset, refuseFolder, resolveSetting } from "../../client/src/build";
 import { temporaryFolder } from "../support/folders";
 import { describeWith } from "../support/needs";
 import { cmakeNeeds, planFor, scriptProject } from "./support";
@@ -166,3 +167,11 @@ describeWith("exporting a preset", cmakeNeeds, () => {
     },
   );
 });
+
+it.each([
+  ["${workspaceFolder}/out", "/src/$&/out"],
+  ["${workspaceFolder}-build", "/src/$&-build"],
+  ["${userHome}", homedir()],
+  ["~/out", join(homedir(), "out")],
+  ["~out", "/src/$&/~out"],
+])("resolves the setting %s", (setting, path) => expect(resolveSetting("/src/$&", setting)).toBe(path));

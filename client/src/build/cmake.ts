@@ -21,7 +21,7 @@ export interface Definitions {
 }
 
 export const resolveSetting = (folder: string, path: string): string =>
-  resolve(folder, path.replace(/^\$\{workspaceFolder\}/, ".").replace(/^(~|\$\{userHome\})(?=\/)/, homedir));
+  resolve(folder, path.replace(/^\$\{workspaceFolder\}/, () => folder).replace(/^(~(?=\/|$)|\$\{userHome\})/, homedir));
 
 export async function findCMake(setting: string, folder: string, environment: Environment): Promise<CMake> {
   const name = setting.includes("/") ? resolveSetting(folder, setting) : setting || "cmake";

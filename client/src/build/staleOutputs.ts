@@ -33,7 +33,8 @@ export async function recordOutputs(plan: BuildPlan, configured: Configured): Pr
 
 /** ExternalProject builds once and never looks at its sources again, unless its stamp is gone. */
 export async function outdateExternalProjects(plan: BuildPlan, { cmakeTargets }: Configured): Promise<void> {
-  for (const { name, stamps, source } of await findExternalProjects(plan.buildDirectory, cmakeTargets)) {
+  const projects = await findExternalProjects(plan.buildDirectory, cmakeTargets);
+  for (const { name, stamps, source } of projects.filter(({ isAbandoned }) => !isAbandoned)) {
     const stamp = [stamps, join(stamps, plan.buildType)].map((each) => join(each, `${name}-build`)).find(existsSync);
     if (!stamp || !source || !isInside(plan.sourceDirectory, source) || isInside(plan.buildDirectory, source)) continue;
     // Each build directory has a .gitignore that leaves it out.

@@ -15,7 +15,7 @@ import { captureProcess } from "./process";
 import { installName } from "./request";
 import { hasNewerInputs, outdateExternalProjects, outdateOthersOutputs, recordOutputs } from "./staleOutputs";
 import { verifyBuild, verifyConfiguration, type Binary } from "./verify";
-import { readFileApi } from "./verify/fileApi";
+import { readFileApi, type Configured } from "./verify/fileApi";
 
 /** Whoever watches a step and may cancel it. */
 export interface Observer {
@@ -44,19 +44,23 @@ export function configure(plan: BuildPlan, observer: Observer): Promise<Outcome>
 /** Builds `cmakeTargets`, or all, and configures first where it must. */
 export function build(plan: BuildPlan, observer: Observer, cmakeTargets: string[] = []): Promise<Outcome> {
   return exclusively(plan, observer, async () => {
-    const configured = (await isCurrent(plan)) ? undefined : await runConfigure(plan, observer);
+    const current = await currentConfiguration(plan);
+    const configured = current ? undefined : await runConfigure(plan, observer);
     if (configured && configured.status !== "succeeded") return configured;
-    if (!configured) showEnvironment(plan, observer);
-    const built = await runBuild(plan, observer, cmakeTargets);
+    if (current) showEnvironment(plan, observer);
+    const built = await runBuild(plan, current ?? (await readConfiguration(plan)), observer, cmakeTargets);
     const problems = [...(configured?.problems ?? []), ...built.problems];
     return { ...built, problems: [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()] };
   });
 }
 
-async function isCurrent(plan: BuildPlan): Promise<boolean> {
-  if (!(await isConfigured(plan))) return false;
-  const configured = await readFileApi(plan.buildDirectory, plan.buildType).catch(() => undefined);
-  return configured !== undefined && !hasNewerInputs(plan, configured);
+const readConfiguration = (plan: BuildPlan) => readFileApi(plan.buildDirectory, plan.buildType);
+
+/** Undefined where the directory must be configured first. */
+async function currentConfiguration(plan: BuildPlan): Promise<Configured | undefined> {
+  if (!(await isConfigured(plan))) return undefined;
+  const configured = await readConfiguration(plan).catch(() => undefined);
+  return configured && !hasNewerInputs(plan, configured) ? configured : undefined;
 }
 
 export async function clean(plan: BuildPlan, observer: Observer): Promise<Outcome> {
@@ -92,7 +96,7 @@ async function runConfigure(plan: BuildPlan, observer: Observer): Promise<Outcom
   ]);
   if (ran.status !== "succeeded") return ran;
 
-  const found = await verifyConfiguration(plan);
+  const found = await verifyConfiguration(plan, await readConfiguration(plan));
   const problems = [...ran.problems, ...found];
   const mistake = firstError(found);
   if (mistake) {
@@ -107,9 +111,13 @@ async function runConfigure(plan: BuildPlan, observer: Observer): Promise<Outcom
   };
 }
 
-async function runBuild(plan: BuildPlan, observer: Observer, cmakeTargets: string[]): Promise<Outcome> {
+async function runBuild(
+  plan: BuildPlan,
+  configured: Configured,
+  observer: Observer,
+  cmakeTargets: string[],
+): Promise<Outcome> {
   const isSerial = plan.generator.endsWith("Makefiles") && !plan.environment.CMAKE_BUILD_PARALLEL_LEVEL;
-  const configured = await readFileApi(plan.buildDirectory, plan.buildType);
   await outdateOthersOutputs(plan, configured);
   await outdateExternalProjects(plan, configured);
   const ran = await runCMake(plan, observer, "Building", [

@@ -6,13 +6,15 @@ export interface GoogleTestCase {
   lines: string[];
 }
 
+const caseMark = /\[ +(RUN|OK|SKIPPED|FAILED) +\] /;
+
 /** The cases in a program's output; none when it does not use GoogleTest. */
 export function googleTestCases(lines: string[]): GoogleTestCase[] {
   const cases: GoogleTestCase[] = [];
   let setUp: string[] = [];
   let open: GoogleTestCase | "setUp" | undefined;
   for (const line of lines) {
-    const mark = /\[ +(RUN|OK|SKIPPED|FAILED) +\] /.exec(line)?.[1];
+    const mark = caseMark.exec(line)?.[1];
     if (mark === "RUN") {
       open = { outcome: "FAILED", setUp, lines: [] };
       cases.push(open);
@@ -39,6 +41,6 @@ export function leftGoogleTestEarly(lines: string[]): boolean {
   const summary = lines.findLastIndex((line) => /\[={10}\] \d+ tests? from |\[ {2}PASSED {2}\] /.test(line));
   const rest = lines.slice(summary + 1);
   // Other harnesses borrow the marks of a case, but have no banner or summary.
-  const lastMark = rest.findLast((line) => /\[ +(RUN|OK|SKIPPED|FAILED) +\] /.test(line)) ?? "";
+  const lastMark = rest.findLast((line) => caseMark.test(line)) ?? "";
   return lastMark.includes("[ RUN ") || rest.some((line) => /\[={10}\] Running \d+ test/.test(line));
 }

@@ -4,9 +4,10 @@ import { findMissingDevice } from "./missingDevice";
 
 /** With no GPU: whether a case failed that is not seen to have asked for one. */
 export function failedOnHost(lines: string[]): boolean {
+  const ranAlone = ranOneCatch2Case(lines);
   return (
     googleTestCases(lines).some((each) => each.outcome === "FAILED" && !findMissingDevice(linesOf([each]), true)) ||
-    failedCatch2Cases(lines).some((each) => !askedForGpu(each, ranOneCatch2Case(lines)))
+    failedCatch2Cases(lines).some((each) => !askedForGpu(each, ranAlone))
   );
 }
 

@@ -1,9 +1,10 @@
 import { homedir } from "node:os";
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import type { Connection } from "vscode-languageserver";
 import { URI } from "vscode-uri";
 import * as z from "zod/mini";
 import type { Selection } from "../rules/rule";
+import { isInside } from "../workspace/paths";
 
 /** The part of the `rocm` section that the server reads. A value of the wrong type counts as unset. */
 const schema = z.catch(z.object({ installPath: z.catch(z.string(), ""), inlayHints: z.catch(z.boolean(), true) }), {
@@ -38,7 +39,7 @@ export class SettingsStore {
 
   /** The innermost workspace folder that holds a file. */
   folderOf(path: string): string | undefined {
-    return [...this.folders].filter((each) => path.startsWith(each + sep)).sort((a, b) => b.length - a.length)[0];
+    return [...this.folders].filter((each) => isInside(each, path)).sort((a, b) => b.length - a.length)[0];
   }
 
   async settingsFor(path: string): Promise<Settings> {
@@ -62,7 +63,9 @@ export class SettingsStore {
     const settings = schema.parse(pulled ?? this.pushed);
     if (!settings.installPath) return { settings, selection: {} };
     const { installMeantBy } = await import("../install/find");
-    const path = settings.installPath.replace("${workspaceFolder}", ".").replace(/^(~|\$\{userHome\})/, homedir);
+    const path = settings.installPath
+      .replace(/^\$\{workspaceFolder\}/, () => folder ?? ".")
+      .replace(/^(~(?=\/|$)|\$\{userHome\})/, homedir);
     const install = installMeantBy(resolve(folder ?? "", path));
     if (!install) {
       this.connection.console.warn(`rocm.installPath: ${settings.installPath} is not a ROCm install`);

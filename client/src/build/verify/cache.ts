@@ -1,9 +1,9 @@
 import { globby } from "globby";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { isInside } from "../paths";
-import { findExternalProjects } from "./externalProjects";
+import type { ExternalProject } from "./externalProjects";
 
 /** The entries of a build directory's CMake cache; none where it has no cache. */
 export async function readCache(directory: string): Promise<Map<string, string>> {
@@ -18,14 +18,13 @@ export function findFiles(directory: string, pattern: string): Promise<string[]>
 }
 
 /** The build directories that ExternalProject has configured below this one. */
-export async function findSubBuilds(directory: string, cmakeTargets: string[]): Promise<string[]> {
+export async function findSubBuilds(directory: string, projects: ExternalProject[]): Promise<string[]> {
   const all = (await findFiles(directory, "*/**/CMakeCache.txt")).map(dirname).sort();
   const outermost = all.filter((path) => !all.some((other) => other !== path && isInside(other, path)));
-  // CMake leaves behind the directories of an external project that is no longer there.
-  const abandoned = outermost.filter((path) => {
-    const name = /^(.+)-build$/.exec(basename(path))?.[1];
-    return name && existsSync(join(dirname(path), `${name}-stamp`)) && !cmakeTargets.includes(name);
-  });
+  // Only the outermost, since the external projects of a sub-build are not among our targets.
+  const abandoned = outermost.filter((path) =>
+    projects.some((each) => each.isAbandoned && each.usualDirectory === path),
+  );
   return all.filter((path) => !abandoned.some((other) => isInside(other, path)));
 }
 
@@ -33,9 +32,9 @@ export async function findSubBuilds(directory: string, cmakeTargets: string[]): 
 export async function outputDirectories(
   directory: string,
   subBuilds: string[],
-  cmakeTargets: string[],
+  projects: ExternalProject[],
 ): Promise<string[]> {
-  const found = (await findExternalProjects(directory, cmakeTargets)).map(({ usualDirectory }) => usualDirectory);
+  const found = projects.filter(({ isAbandoned }) => !isAbandoned).map(({ usualDirectory }) => usualDirectory);
   for (const subBuild of subBuilds) {
     for (const [name, value] of await readCache(subBuild)) {
       if (

@@ -10,18 +10,20 @@ export interface ExternalProject {
   usualDirectory: string;
   /** Set where it is not downloaded. Only a note that newer CMake keeps for itself tells. */
   source?: string;
+  /** CMake leaves behind the directories of one that the project no longer has. */
+  isAbandoned: boolean;
 }
 
-/** Those that the project still has, whatever they build with. */
+/** Those that have directories in a build, whatever they build with. */
 export async function findExternalProjects(directory: string, cmakeTargets: string[]): Promise<ExternalProject[]> {
   const options = { cwd: directory, absolute: true, onlyDirectories: true, followSymbolicLinks: false };
   const projects: ExternalProject[] = [];
   for (const stamps of await globby("**/*-stamp", { ...options, ignore: ["**/CMakeFiles/**"] })) {
     const name = basename(stamps, "-stamp");
-    if (!cmakeTargets.includes(name)) continue;
     const origin = await readFile(join(stamps, `${name}-source_dirinfo.txt`), "utf8").catch(() => "");
     const source = /^source_dir=(.+)$/m.exec(origin)?.[1];
-    projects.push({ name, stamps, usualDirectory: join(dirname(stamps), `${name}-build`), source });
+    const usualDirectory = join(dirname(stamps), `${name}-build`);
+    projects.push({ name, stamps, usualDirectory, source, isAbandoned: !cmakeTargets.includes(name) });
   }
   return projects;
 }

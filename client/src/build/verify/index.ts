@@ -2,7 +2,8 @@ import { relative } from "node:path";
 import type { BuildPlan } from "../plan";
 import type { Problem } from "../problems";
 import { findSubBuilds, outputDirectories } from "./cache";
-import { readFileApi } from "./fileApi";
+import { findExternalProjects } from "./externalProjects";
+import { readFileApi, type Configured } from "./fileApi";
 import { verifyInstall } from "./install";
 import { verifyRuntime } from "./runtime";
 import { checkCodeObjects, compareTargets, readBinaries, type Binary } from "./targets";
@@ -17,14 +18,16 @@ export interface Verdict {
 }
 
 /** Sub-builds are left out: they are configured, or corrected, only by the build. */
-export async function verifyConfiguration(plan: BuildPlan): Promise<Problem[]> {
-  return verifyInstall(plan, await readFileApi(plan.buildDirectory, plan.buildType), []);
+export function verifyConfiguration(plan: BuildPlan, configured: Configured): Promise<Problem[]> {
+  return verifyInstall(plan, configured, []);
 }
 
 export async function verifyBuild(plan: BuildPlan, partial: boolean): Promise<Verdict> {
+  // Read anew, since CMake may have run again during the build.
   const configured = await readFileApi(plan.buildDirectory, plan.buildType);
-  const subBuilds = await findSubBuilds(plan.buildDirectory, configured.cmakeTargets);
-  const outputs = await outputDirectories(plan.buildDirectory, subBuilds, configured.cmakeTargets);
+  const projects = await findExternalProjects(plan.buildDirectory, configured.cmakeTargets);
+  const subBuilds = await findSubBuilds(plan.buildDirectory, projects);
+  const outputs = await outputDirectories(plan.buildDirectory, subBuilds, projects);
   const { binaries, unreadable } = await readBinaries(configured.artifacts, outputs);
   const doubts = unreadable.map(
     ({ path, reason }) => `${relative(plan.buildDirectory, path)} cannot be read: ${reason}`,
