@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { kindOf, supportedNames } from "../formats";
 import type { Finding, Selection } from "../rules/rule";
 import { checkProject } from "../workspace/check";
 import { Configs } from "../workspace/config";
 import { realDisk, skimRegularFile } from "../workspace/disk";
 import { withoutRepeats } from "../workspace/findings";
+import { isInside } from "../workspace/paths";
 import type { Project } from "../workspace/project";
 import { Workspace } from "../workspace/workspace";
 import { prepareForLongRun } from "./longRuns";
@@ -43,7 +44,7 @@ export async function lint(paths: string[], selection: Selection, unreadable: (e
   const findings: (Finding & { entry: Entry })[] = [];
   // A project may include files of any name, which no search finds.
   const isAskedFor = (file: string) =>
-    files.has(file) || (!kindOf(file) && paths.some((path) => file.startsWith(join(resolve(path), sep))));
+    files.has(file) || (!kindOf(file) && paths.some((path) => isInside(resolve(path), file)));
 
   for (const file of withProgress(files)) {
     const project = await workspace.projectOf(file).catch(unreadable);

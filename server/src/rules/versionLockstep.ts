@@ -3,9 +3,10 @@ import { compareVersions, seriesOf } from "../catalog/version";
 import type { Conflict, Dependency, OwnVersion } from "../model/model";
 import { isRocmVersion } from "../model/versions";
 import { PACKAGE, versionIs } from "../values/conditions";
-import { allOf, exclude, forgetting, implies } from "../values/guard";
+import { allOf, exclude, forgetting } from "../values/guard";
 import { contains } from "../values/span";
 import type { Rule } from "./rule";
+import { isRefused } from "./support/scenarios";
 
 const recipe = (last: string) => `class Monitor(CMakePackage):
     version("6.2.4")
@@ -83,5 +84,5 @@ function couldHave(
     return false;
   const options = forgetting(guard, ({ subject }) => subject === PACKAGE);
   const where = allOf([versionIs(PACKAGE, "==", version), options, declaredFor]);
-  return where !== false && !conflicts.some((conflict) => implies(where, conflict.guard));
+  return where !== false && !isRefused([where], conflicts);
 }

@@ -1,8 +1,9 @@
-import { dirname, sep } from "node:path";
+import { dirname } from "node:path";
 import { kindOf } from "../formats";
 import type { Files, SourceFile } from "../languages/source";
 import { limits } from "../values/limits";
 import { normalised, type Disk } from "./disk";
+import { isInside } from "./paths";
 import { mayConcernRocm } from "./relevance";
 
 /** The files as one evaluation saw them. It notes every request, so it knows which changes concern it. */
@@ -49,8 +50,8 @@ export class Snapshot implements Files {
   dependsOn(path: string, mayBeFolder: boolean): boolean {
     const asked = [this.sources, this.missing, this.tested];
     if (asked.some((paths) => paths.has(path)) || this.listed.has(dirname(path))) return true;
-    const isInside = (other: string) => (other + sep).startsWith(path + sep);
-    return mayBeFolder && [...asked, this.listed].some((paths) => [...paths.keys()].some(isInside));
+    const isBelow = (other: string) => isInside(path, other);
+    return mayBeFolder && [...asked, this.listed].some((paths) => [...paths.keys()].some(isBelow));
   }
 
   /** The paths that would now give another answer, found by asking again. */

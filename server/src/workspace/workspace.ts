@@ -1,9 +1,9 @@
-import { sep } from "node:path";
 import { formatOf, kindOf } from "../formats";
 import type { Format } from "../formats/format";
 import type { SourceFile } from "../languages/source";
 import { loadGrammar } from "../languages/treeSitter";
 import { normalised, type Disk } from "./disk";
+import { isInside } from "./paths";
 import { evaluate, type Project } from "./project";
 import { mayConcernRocm } from "./relevance";
 import { Snapshot } from "./snapshot";
@@ -108,7 +108,7 @@ export class Workspace {
     const unchanged = new Map(outdated?.files.sources);
     for (const [path, mayBeFolder] of changes ?? []) {
       unchanged.delete(path);
-      if (mayBeFolder) for (const file of unchanged.keys()) if (file.startsWith(path + sep)) unchanged.delete(file);
+      if (mayBeFolder) for (const file of unchanged.keys()) if (isInside(path, file)) unchanged.delete(file);
     }
     const file = unchanged.get(root) ?? this.readRoot(root);
     return file && evaluate(file, format, new Snapshot(this.disk, unchanged), this.focus);

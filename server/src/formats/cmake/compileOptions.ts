@@ -6,6 +6,7 @@ import { empty, unknown, type Text } from "../../values/text";
 import type { Arg } from "./call";
 import type { Evaluation } from "./evaluation";
 import { appended, asItems, itemsOf, listOf, narrowed } from "./lists";
+import { keyOf } from "./owners";
 import { isInteresting } from "./summary";
 import { bound } from "./variables";
 import { withoutRepeatedOptions } from "./words";
@@ -15,16 +16,18 @@ export const COMPILE_OPTIONS = "COMPILE_OPTIONS";
 /** A directory's options are kept as a variable, since a subdirectory starts from them too. No file can name this one. */
 const ofDirectory = "${options}";
 
+const keyFor = (target: string) => keyOf({ kind: "TARGET", name: target }, COMPILE_OPTIONS);
+
 /** Those of a target or, without one, of the current directory. */
 function keptOptions(target: string | undefined, { variables, properties, flow }: Evaluation): Text {
   if (target === undefined) return narrowed(variables.directoryScope.get(ofDirectory).value, flow.guard);
-  const key = `TARGET ${target} ${COMPILE_OPTIONS}`;
+  const key = keyFor(target);
   return properties.has(key) ? narrowed(properties.get(key).value, flow.guard) : empty;
 }
 
 function keep(target: string | undefined, options: Text, { variables, properties }: Evaluation): void {
   if (target === undefined) variables.directoryScope.set(ofDirectory, bound(options));
-  else properties.set(`TARGET ${target} ${COMPILE_OPTIONS}`, bound(options));
+  else properties.set(keyFor(target), bound(options));
 }
 
 export function readOptions(target: string | undefined, evaluation: Evaluation): Text {

@@ -1,8 +1,8 @@
-import { sep } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { CancellationToken } from "vscode-languageserver";
 import { kindOf } from "../../formats";
 import { isFolder } from "../../install/files";
+import { isInside } from "../../workspace/paths";
 import { located, type Located } from "../../workspace/positions";
 import type { Analysis } from "./analysis";
 import { progress } from "./messages";
@@ -66,7 +66,7 @@ export async function searchAndCheck(analysis: Analysis, folders: string[], canc
 
 export async function checkSearchedFiles(analysis: Analysis, folders: string[], cancellation: CancellationToken) {
   const { searchedFiles, touched = [] } = analysis;
-  const isIn = (paths: string[], file: string) => paths.some((path) => file === path || file.startsWith(path + sep));
+  const isIn = (paths: string[], file: string) => paths.some((path) => isInside(path, file));
   for (const file of searchedFiles) if (!isIn(folders, file)) searchedFiles.delete(file);
   // Only a search knows which new files are to be left out.
   const unseen = [...touched].filter((path) => !searchedFiles.has(path) && (kindOf(path) || isFolder(path)));

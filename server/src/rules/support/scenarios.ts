@@ -96,9 +96,10 @@ export function reachOf(guard: Guard, anyOption: boolean): Reach {
   return isChoice && chosen.includes("certain") ? "certain" : "possible";
 }
 
-function isRefused(guard: Guard, { assumptions, conflicts }: Scenario): boolean {
+/** Whether the recipe refuses every choice under which all of `guards` hold. */
+export function isRefused(guards: Guard[], conflicts: Conflict[]): boolean {
   if (conflicts.length === 0) return false;
-  const where = allOf([guard, ...assumptions]);
+  const where = allOf(guards);
   return conflicts.some((conflict) => implies(where, conflict.guard));
 }
 
@@ -106,7 +107,9 @@ function isRefused(guard: Guard, { assumptions, conflicts }: Scenario): boolean 
 export function reachedIn(guard: Guard, scenarios: Scenario[]): (Scenario & { rocm: Version; reach: Reach })[] {
   return scenarios
     .flatMap((scenario) => (scenario.rocm ? { ...scenario, rocm: scenario.rocm, reach: reach(guard, scenario) } : []))
-    .filter((scenario) => scenario.reach !== "never" && !isRefused(guard, scenario))
+    .filter(
+      (scenario) => scenario.reach !== "never" && !isRefused([guard, ...scenario.assumptions], scenario.conflicts),
+    )
     .sort((a, b) => Number(b.reach === "certain") - Number(a.reach === "certain"));
 }
 

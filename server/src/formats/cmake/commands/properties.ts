@@ -13,18 +13,12 @@ import type { Evaluation } from "../evaluation";
 import { generate } from "../generatorExpressions";
 import { hold, withdrawProperty } from "../heldValues";
 import { appended, listOf, narrowed } from "../lists";
-import { targetName } from "../targets";
+import { forEachOwner, keyOf, type Owner } from "../owners";
 import { bound } from "../variables";
 import { recordOptions } from "../words";
 import { addLinks } from "./links";
 import { ofDirectory, optionProperties } from "./options";
 import { setInCache } from "./variables";
-
-/** What holds a property. `kind` is TARGET, SOURCE, GLOBAL and so on. */
-interface Owner {
-  kind: string;
-  name: string;
-}
 
 const someSources: Owner = { kind: "SOURCE", name: "some sources" };
 
@@ -38,23 +32,6 @@ interface Property {
 
 /** CMake fills these from other commands too, so what was set under their name is not all that they hold. */
 const builtIn = /^(INTERFACE_|COMPILE_|LINK_|INCLUDE_|SOURCES$)/;
-
-function forEachOwner(kind: string, names: Arg[], evaluation: Evaluation, use: (owner: Owner) => void): void {
-  if (kind === "GLOBAL") return use({ kind, name: "" });
-  if (kind === "DIRECTORY" && names.length === 0) return use({ kind, name: evaluation.directory });
-  for (const { guard, value } of names) {
-    evaluation.flow.when(guard, () =>
-      evaluation.forEachForm(value, (form) => {
-        const path = kind === "SOURCE" || kind === "DIRECTORY" ? evaluation.projectPath(form) : undefined;
-        use({ kind, name: path ?? targetName(form) });
-      }),
-    );
-  }
-}
-
-function keyOf({ kind, name }: Owner, property: string): string {
-  return `${kind} ${name} ${property}`;
-}
 
 /** What the project has put in a property; unknown where it has put nothing. */
 function currentValue(owner: Owner, property: string, evaluation: Evaluation): Text {
