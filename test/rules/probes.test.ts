@@ -1,6 +1,6 @@
 // Files that ask what is there before they use it.
 import { describe, expect, it } from "vitest";
-import { phase, recipe } from "../formats/guix/support";
+import { flags, phase, recipe } from "../formats/guix/support";
 import { expectFindings, withoutMarks } from "../support/check";
 import { casesOf, cmake, pkgbuild, spack, spec } from "./support";
 
@@ -31,6 +31,13 @@ describe("missing-rocm-dependency", () => {
   const guix = (code) => recipe(`(inputs (list rocm-hip-runtime)) ${phase(code)}`);
   allows("an input with a fallback", guix('(setenv "RAND" (or (assoc-ref inputs "rocrand") ""))'));
   finds("an input without one", guix('(setenv "RAND" (assoc-ref inputs "«rocrand»"))'), "warning");
+  const native = (lookUp, more = "") =>
+    recipe(`(native-inputs (list rocm-cmake)) ${more} ${flags(`(string-append "-DTOOLS=" #$(${lookUp}))`)}`);
+  finds("a native input among the others", native('this-package-input "«rocm-cmake»"'), "warning");
+  finds("the reverse", native('this-package-native-input "«rocrand»"', "(inputs (list rocrand))"), "warning");
+  allows("a native input where it is", native('this-package-native-input "rocm-cmake"'));
+  allows("one in both fields", native('this-package-input "rocm-cmake"', "(inputs (list rocm-cmake))"));
+  allows("one that unknown inputs may hold", native('this-package-input "rocm-cmake"', "(inputs (site-inputs))"));
   allows("a search that may fail", guix('(false-if-exception (search-input-file inputs "lib/librocblas.so"))'));
 });
 

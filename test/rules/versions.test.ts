@@ -80,6 +80,19 @@ describe("fragile-version-comparison", () => {
   );
   allows("the major alone", test("hip_VERSION_MAJOR LESS 6"));
 
+  const selecting = (selector) => ({
+    "meta.yaml": `package:\n  name: a\n  version: 1\nrequirements:\n  host:\n    - hip-devel\n    - rocblas  # [${selector}]\n`,
+  });
+  finds("a selector that orders strings", selecting('rocm_version >= "«6.3»"'), "warning");
+  const among = (version, selector) => ({
+    ...selecting(selector),
+    "conda_build_config.yaml": `rocm_version:\n  - "${version}"`,
+  });
+  finds("one that misorders a variant", among("7.14", 'rocm_version >= "«7.2»"'), "warning");
+  allows("one that orders all variants rightly", among("7.1", 'rocm_version >= "7.2"'));
+  allows("one that tests for equality", selecting('rocm_version == "6.3"'));
+  allows("one on another version", selecting('cuda_version >= "6.3"'));
+
   const from = (oldest, condition) =>
     cmake(
       `find_package(hip)\nif(hip_VERSION VERSION_LESS ${oldest})\nmessage(FATAL_ERROR old)\nendif()\nif(«${condition}»)\nendif()`,

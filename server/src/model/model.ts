@@ -153,6 +153,8 @@ export interface Use extends Fact {
   /** Where the name was written, if exactly so, for a fix to replace. */
   nameSpan?: Span;
   artifact?: string;
+  /** For a look-up that fails although the package is declared: the list that has it, and that is not searched. */
+  unsearchedList?: string;
   /** The CMake directories around it, outermost first. */
   directory?: string;
 }

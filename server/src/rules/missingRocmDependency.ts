@@ -15,7 +15,7 @@ import {
   provisionFor,
   provisionOf,
 } from "./support/provision";
-import type { Scenario } from "./support/scenarios";
+import { atReach, reachOf, type Scenario } from "./support/scenarios";
 
 const project = (more: string) => `project(solver CXX)
 find_package(hip CONFIG REQUIRED)${more}
@@ -36,6 +36,7 @@ From ROCm 7.0 a program that calls hipRTC must link \`hiprtc::hiprtc\`, since HI
   },
   *check(unit, { scenarios }) {
     yield* unlinkedHiprtc(unit, scenarios);
+    yield* fruitlessLookups(unit);
     const mentioned = new Set<string>();
     for (const use of unit.uses) {
       const component = findComponent(use.component ?? "");
@@ -69,6 +70,17 @@ function needsPackage(unit: Unit, use: Use): boolean {
   if (use.how === "variable") return isPackageVariable(unit, use);
   // CMake finds a library by its name or its path, while a recipe's build root holds only what it declares.
   return unit.ecosystem !== "cmake" && (use.how === "library" || use.name === "hipcc");
+}
+
+function* fruitlessLookups({ uses }: Unit): Iterable<Problem> {
+  for (const { unsearchedList, name, nameSpan, span, guard } of uses) {
+    if (!unsearchedList) continue;
+    yield {
+      severity: atReach(reachOf(guard, true), "warning"),
+      span: nameSpan ?? span,
+      message: `${name} is in ${unsearchedList}, which this look-up does not search. Move it, or use the look-up for ${unsearchedList}.`,
+    };
+  }
 }
 
 function* unlinkedHiprtc(unit: Unit, scenarios: Scenario[]): Iterable<Problem> {

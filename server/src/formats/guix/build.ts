@@ -22,7 +22,7 @@ import type { Reading } from "../format";
 import { recordInputs, type Surroundings } from "./dependencies";
 import { inputsOf, isPackage, type Input } from "./inputs";
 import { BuildInputs, lookUp } from "./lookups";
-import { GuixRecord, targetsProperty } from "./package";
+import { inputFields, GuixRecord, targetsProperty } from "./package";
 
 const flagKeywords = new Set(["configure-flags", "make-flags", "build-flags", "scons-flags"]);
 const buildInputs = new BuildInputs();
@@ -167,6 +167,9 @@ export class Builds {
     if (!isPackage(self)) return unknown(site);
     const inputs = fields.flatMap((field) => inputsOf(self.get(field)));
     const recorder = self === this.current?.record ? this.current.recorder : undefined;
-    return lookUp(inputs, this.scheme.evaluate(parts[0], scope), site, recorder);
+    const unsearched = inputFields
+      .filter((field) => !fields.includes(field))
+      .map((field) => ({ field, inputs: inputsOf(self.get(field)) }));
+    return lookUp(inputs, this.scheme.evaluate(parts[0], scope), site, recorder, unsearched);
   }
 }

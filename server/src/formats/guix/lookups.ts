@@ -37,8 +37,14 @@ class Wanted extends Testable {
   }
 }
 
-/** Looks up an input by its label. The need is recorded where there is a recorder. */
-export function lookUp(inputs: Input[], key: Value | undefined, site: Span, recorder?: Recorder): Value {
+/** Looks up an input by its label. The need is recorded where there is a recorder. `unsearched` has the package's other fields. */
+export function lookUp(
+  inputs: Input[],
+  key: Value | undefined,
+  site: Span,
+  recorder?: Recorder,
+  unsearched: { field: string; inputs: Input[] }[] = [],
+): Value {
   const label = stringOf(key);
   if (label === undefined) return unknown(site);
   const found = inputs.filter((input) => input.label === label);
@@ -51,6 +57,10 @@ export function lookUp(inputs: Input[], key: Value | undefined, site: Span, reco
     // Whatever carries the label answers for it, whichever package that is.
     if (!recorder || !component || found.length > 0) return;
     if (implies(recorder.fact({ span: site }).guard, present)) return;
-    recordUse(recorder, { component, how: "lookup", name: label, nameSpan: exactSpanOf(textOf(key)) }, { span: site });
+    const areAllNamed = inputs.every((input) => input.label !== undefined);
+    const holder = unsearched.find((each) => each.inputs.some((input) => input.label === label));
+    const unsearchedList = areAllNamed ? holder?.field : undefined;
+    const nameSpan = exactSpanOf(textOf(key));
+    recordUse(recorder, { component, how: "lookup", name: label, nameSpan, unsearchedList }, { span: site });
   });
 }

@@ -1,15 +1,20 @@
+import { compareVersions, isVersion } from "../../../catalog/version";
 import { Scanner } from "../../../languages/shell/scanner";
 import type { Budget } from "../../../values/budget";
 import { compared, type Comparison } from "../../../values/conditions";
 import { and, anyOf, not, or, type Guard } from "../../../values/guard";
 import { asString, guardWhere, outline } from "../../../values/strings";
-import { concat, somePiece, unknown, type Text } from "../../../values/text";
+import { alternatives, concat, somePiece, unknown, type Text } from "../../../values/text";
 import { applyFilter, subscript } from "./filters";
 import { eitherValue, equal, number, numberOf, stringOf, text, textOf, truth, truthOf, unknownValue } from "./values";
 import type { Value } from "./values";
 
-/** The value of a name that is written as `written`. */
-export type LookUp = (name: string, written: Text) => Value;
+export interface Surroundings {
+  /** The value of a name that is written as `written`. */
+  lookUp(name: string, written: Text): Value;
+  /** Hears of each value that is ordered against a string, where versions may come out in the wrong order. */
+  orderedAsString(value: Value, bound: Text): void;
+}
 
 const constants = new Map<string, Value>([
   ["true", truth(true)],
@@ -19,10 +24,19 @@ const constants = new Map<string, Value>([
 const identifier = /[A-Za-z_]\w*/y;
 
 /** The value of a Jinja expression or of a selector. Expressions have no effects, so it is found while reading. */
-export function evaluateExpression(source: Text, lookUp: LookUp, budget: Budget): Value {
-  const reader = new ExpressionReader(source, lookUp, budget);
+export function evaluateExpression(source: Text, surroundings: Surroundings, budget: Budget): Value {
+  const reader = new ExpressionReader(source, surroundings, budget);
   const value = reader.conditional();
   return reader.isFinished() ? value : unknownValue;
+}
+
+function mayMisorder(value: Text, bound: string): boolean {
+  return alternatives(value).some((form) => {
+    const known = asString(form.value);
+    if (known === undefined || !isVersion(known) || !isVersion(bound)) return known === undefined;
+    const order = compareVersions(known, bound);
+    return order !== 0 && order < 0 !== known < bound;
+  });
 }
 
 class ExpressionReader {
@@ -30,7 +44,7 @@ class ExpressionReader {
 
   constructor(
     source: Text,
-    private readonly lookUp: LookUp,
+    private readonly surroundings: Surroundings,
     private readonly budget: Budget,
   ) {
     this.scanner = new Scanner(source, { budget, broken: false, wary: false });
@@ -93,6 +107,7 @@ class ExpressionReader {
     if (operator.startsWith("is")) return "unknown";
     if (a !== undefined && b !== undefined) return compared(operator as Comparison, a >= b, a > b);
     const bound = right.kind === "text" && !right.isNumber ? stringOf(right) : undefined;
+    if (bound && mayMisorder(textOf(left), bound)) this.surroundings.orderedAsString(left, textOf(right));
     return guardWhere(textOf(left), (form) => {
       const known = asString(form);
       return known && bound ? compared(operator as Comparison, known >= bound, known > bound) : "unknown";
@@ -172,7 +187,7 @@ class ExpressionReader {
     }
     if (this.take(/-?\d+(\.\d+)?/y)) return { kind: "text", text: scanner.slice(start), isNumber: true };
     const name = this.take(/(((os\.)?environ|env)\.get|loop\.(first|last))\b/y) ?? this.take(identifier);
-    if (name) return constants.get(name.toLowerCase()) ?? this.lookUp(name, scanner.slice(start));
+    if (name) return constants.get(name.toLowerCase()) ?? this.surroundings.lookUp(name, scanner.slice(start));
     scanner.scanning.broken = true;
     return unknownValue;
   }

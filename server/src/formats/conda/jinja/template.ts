@@ -1,12 +1,13 @@
 import { recordPossibleGpus, recordVariable } from "../../../model/gpuLists";
 import type { Recorder } from "../../../model/recorder";
-import { namesRocmVersion, recordReleaseVariable } from "../../../model/versions";
+import { recordVersionTests } from "../../../model/versionTests";
+import { isRocmVersion, namesRocmVersion, recordReleaseVariable } from "../../../model/versions";
 import type { Variables } from "../../../values/flow";
 import { always, assuming, sameGuard, type Guard, type Guarded } from "../../../values/guard";
 import { join } from "../../../values/lists";
 import type { Span } from "../../../values/span";
 import { upToLimit } from "../../../values/stages";
-import { outline, slice, spanOf } from "../../../values/strings";
+import { asString, outline, slice, spanOf } from "../../../values/strings";
 import { concatAll, either, empty, literal, type Text } from "../../../values/text";
 import type { Reading } from "../../format";
 import { evaluateExpression } from "./expressions";
@@ -58,14 +59,21 @@ export class Template {
   }
 
   evaluate(source: Text): Value {
+    const rocmVersions = new Set<Value>();
     const lookUp = (name: string, written: Text) => {
       const [value, span] = [this.get(name), spanOf(written)];
       this.recorder.unit.reads.add(name);
       if (span) recordVariable(this.recorder, name, listed(value), { span });
+      if (namesRocmVersion(name)) rocmVersions.add(value);
       return value;
     };
+    const orderedAsString = (value: Value, bound: Text) => {
+      const [number, span] = [asString(bound), spanOf(bound)];
+      if (rocmVersions.has(value) && span && number && isRocmVersion(number))
+        recordVersionTests(this.recorder, [{ number, asStrings: true, span }], false);
+    };
     this.reading.budget.step(spanOf(source));
-    return evaluateExpression(source, lookUp, this.reading.budget);
+    return evaluateExpression(source, { lookUp, orderedAsString }, this.reading.budget);
   }
 
   /** Sets a variable whose name is written at `span`. */
