@@ -42,5 +42,10 @@ export function leftGoogleTestEarly(lines: string[]): boolean {
   const rest = lines.slice(summary + 1);
   // Other harnesses borrow the marks of a case, but have no banner or summary.
   const lastMark = rest.findLast((line) => caseMark.test(line)) ?? "";
-  return lastMark.includes("[ RUN ") || rest.some((line) => /\[={10}\] Running \d+ test/.test(line));
+  if (lastMark.includes("[ RUN ") || rest.some((line) => /\[={10}\] Running \d+ test/.test(line))) return true;
+  // Under --gtest_brief only the ready-made main() announces itself. It does so too for a list of cases, and for help.
+  const isListOrHelp = rest.some((line) => /^[\w/]+\.( {2}#.*)?$|tests written using Google Test/.test(line));
+  return (
+    summary < 0 && !isListOrHelp && rest.some((line) => /^Running main\(\) from .*g(test|mock)_main\.cc$/.test(line))
+  );
 }
