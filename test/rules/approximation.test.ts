@@ -1,5 +1,9 @@
 // Right however their options are set, but more intricate than the evaluation can follow exactly.
 import { describe, expect, it } from "vitest";
+import { withoutCopies } from "../../server/src/model/flags";
+import { opaque } from "../../server/src/values/conditions";
+import { or, sameGuard } from "../../server/src/values/guard";
+import { literal } from "../../server/src/values/text";
 import { findingsOf } from "../support/check";
 
 const times = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join("\n");
@@ -152,4 +156,17 @@ it.each([
   ["unknown-gfx-arch", "set(CMAKE_HIP_ARCHITECTURES MI250)"],
 ])("still reports %s where all of the mistake stands under one intricate condition", async (code, body) => {
   expect(await alarmsIn(project(when(huge, body)))).toEqual([code]);
+});
+
+it("keeps few copies of flags that are appended to themselves, and still judges them", async () => {
+  const appending = (at) =>
+    when(`HAS_${at}`, `set(CMAKE_CXX_FLAGS "\${EXTRA} \${CMAKE_CXX_FLAGS} \${CMAKE_CXX_FLAGS} -Wfoo${at}")`);
+  const files = project("set(CMAKE_CXX_FLAGS --offload-arch=gfx924)", times(7, appending));
+  expect((await findingsOf(files)).map(({ code }) => code)).toEqual(["unknown-gfx-arch"]);
+
+  const copies = Array.from({ length: 100 }, (_, at) => ({ guard: opaque(`${at % 2}`), value: literal("-Wall") }));
+  const written = { guard: true, value: literal("-Wall") };
+  const [merged, ...rest] = withoutCopies([...copies, written, { ...written }]);
+  expect(sameGuard(merged.guard, or(opaque("0"), opaque("1")))).toBe(true);
+  expect(rest).toEqual([written, written]);
 });

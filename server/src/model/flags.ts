@@ -1,5 +1,6 @@
-import { and } from "../values/guard";
+import { and, isWithin, or } from "../values/guard";
 import type { List } from "../values/lists";
+import { spanKey } from "../values/span";
 import { outline, slice, spanOf } from "../values/strings";
 import { alternatives, empty, isPlain, type Text } from "../values/text";
 import { recordGpus } from "./gpuLists";
@@ -17,6 +18,23 @@ const pathFlag = /^(-[ILB]|-isystem|-Wl,-rpath|--(rocm|hip)(-device-lib)?-path=)
 /** A word's forms, multiplied out only as far as is needed to see how it starts. */
 export function formsByName(word: Text): List {
   return isPlain(word) || /^[^\uFFFC]*=/.test(outline(word)) ? [{ guard: true, value: word }] : alternatives(word);
+}
+
+const mostWords = 64;
+const largestGuard = 8;
+
+/** Flags that are appended to themselves under conditions hold hundreds of copies of each written word. One stands for all. */
+export function withoutCopies(words: List): List {
+  if (words.length <= mostWords) return words;
+  const kept = new Map<unknown, List[number]>();
+  for (const word of words) {
+    const span = spanOf(word.value);
+    const key = word.guard === true || !isPlain(word.value) ? word : `${outline(word.value)} ${span && spanKey(span)}`;
+    const twin = kept.get(key);
+    const guard = !twin ? word.guard : isWithin(twin.guard, largestGuard) ? or(twin.guard, word.guard) : "unknown";
+    kept.set(key, { guard, value: word.value });
+  }
+  return [...kept.values()];
 }
 
 /** Records the targets of a word such as --offload-arch=..., and says whether it was one. */

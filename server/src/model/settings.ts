@@ -7,7 +7,7 @@ import { meaningOf, outline, slice } from "../values/strings";
 import { alternatives, literal, type Text } from "../values/text";
 import { recordArguments } from "./commandLine";
 import { recordWrittenText } from "./editedText";
-import { recordFlags, recordTargetFlag } from "./flags";
+import { recordFlags, recordTargetFlag, withoutCopies } from "./flags";
 import { mentionsTargets, recordGpus, recordPossibleGpus } from "./gpuLists";
 import type { FlagUse, GpuRole, Setting, Splitter } from "./model";
 import { recordPaths } from "./paths";
@@ -92,7 +92,7 @@ export function recordSetting(recorder: Recorder, assignment: Assignment, place:
     recordGpus(recorder, value, { role, consumer: name, separators, direct, splitBy }, place);
   } else if (flagUse) {
     // FindHIP's flag variables are CMake lists; the others reach a shell as they are.
-    const words = split(value, name.startsWith("HIP_") ? " \t\n;" : " \t\n");
+    const words = withoutCopies(split(value, name.startsWith("HIP_") ? " \t\n;" : " \t\n"));
     const apart = name.startsWith("CMAKE_") ? words.flatMap((word) => untangled(recorder, name, word, place)) : words;
     recordFlags(recorder, apart, { ...flagUse, artifact }, place);
   } else if (/CMAKE_ARGS$/.test(name) && scope === "environment") {
