@@ -143,7 +143,7 @@ describeWith("GoogleTest and Catch2 programs", frameworkNeeds, () => {
       briefSkips: verdict("skipped", /no test case/),
       briefExits: verdict("failed", /before GoogleTest had finished/),
       lists: { state: "passed" },
-      helps: { state: "passed" },
+      briefTwice: verdict("failed", /before GoogleTest had finished/),
       gated: verdict("skipped", /no test case/),
       misspelt: verdict("skipped", /no test case/),
       catch: verdict("failed", /failure status/),

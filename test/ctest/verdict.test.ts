@@ -10,7 +10,7 @@ import { temporaryFolder } from "../support/folders";
 
 const verdictOn = (status, output, { gpuAbsent, ...test }) =>
   judge({
-    test: { command: [], labels: [], resources: [], willFail: false, ...test },
+    test: { command: [], environment: [], labels: [], resources: [], willFail: false, ...test },
     report: { status, detail: "", seconds: 1 },
     lines: output.split("\n"),
     gpuAbsent,

@@ -1,3 +1,5 @@
+import type { Test } from "./listing";
+
 export interface GoogleTestCase {
   /** A case that the program did not survive has failed. */
   outcome: "OK" | "SKIPPED" | "FAILED";
@@ -37,15 +39,15 @@ export function linesOf(cases: GoogleTestCase[]): string[] {
 }
 
 /** Whether the program ended before GoogleTest's summary, as when a case calls exit(). */
-export function leftGoogleTestEarly(lines: string[]): boolean {
+export function leftGoogleTestEarly(lines: string[], { command, environment }: Test): boolean {
   const summary = lines.findLastIndex((line) => /\[={10}\] \d+ tests? from |\[ {2}PASSED {2}\] /.test(line));
   const rest = lines.slice(summary + 1);
   // Other harnesses borrow the marks of a case, but have no banner or summary.
   const lastMark = rest.findLast((line) => caseMark.test(line)) ?? "";
   if (lastMark.includes("[ RUN ") || rest.some((line) => /\[={10}\] Running \d+ test/.test(line))) return true;
-  // Under --gtest_brief only the ready-made main() announces itself. It does so too for a list of cases, and for help.
-  const isListOrHelp = rest.some((line) => /^[\w/]+\.( {2}#.*)?$|tests written using Google Test/.test(line));
-  return (
-    summary < 0 && !isListOrHelp && rest.some((line) => /^Running main\(\) from .*g(test|mock)_main\.cc$/.test(line))
+  const isBrief = [...command, ...environment].some((word) =>
+    /(--gtest_brief|GTEST_BRIEF)\b(?!=(set:)?[0fF])/.test(word),
   );
+  // Brief output announces nothing. Only the ready-made main() does so itself.
+  return isBrief && rest.some((line) => /^Running main\(\) from .*g(test|mock)_main\.cc$/.test(line));
 }

@@ -81,7 +81,7 @@ function doubtPass(verdict: Verdict, { logMayHaveDecided, logSilenced }: Evidenc
 
 function judgePass(evidence: Evidence): Verdict {
   const { lines, omittedSign, gpuAbsent } = evidence;
-  const leftEarly = leftGoogleTestEarly(lines);
+  const leftEarly = leftGoogleTestEarly(lines, evidence.test);
   const cases = leftEarly ? [] : googleTestCases(lines);
   if (cases.length > 0 && cases.every(({ outcome }) => outcome === "SKIPPED")) return skippedItself(evidence);
   // A suite's main() may look for a GPU that its host cases never use.
