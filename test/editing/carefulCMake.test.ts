@@ -64,3 +64,20 @@ describe("moving a setting", () => {
     return expectFix(cmake(`⟦→${setting}⟧${find}\nset(V 1)\n${target}\n⟦${setting}→⟧${link}`), late, "Move");
   });
 });
+
+describe("a list of targets", () => {
+  it("keeps a comma that another build puts a target after", async () => {
+    const text =
+      'if(USE_HIP)\nset(more gfx942)\nelse()\nset(more "")\nendif()\nadd_compile_options(--offload-arch=gfx90a,${more})';
+    const titles = (await titlesFor(cmake(text), "gpu-list-separator")).join();
+    expect(titles).toContain("Ignore");
+    expect(titles).not.toContain("Change");
+  });
+
+  it("is not joined with its brackets", async () => {
+    const text = `${target}\nset_target_properties(mill PROPERTIES HIP_ARCHITECTURES "gfx90a" [[gfx942]] [[gfx908]])`;
+    const titles = await titlesFor(cmake(text), "gpu-list-split");
+    expect(titles.length).toBeGreaterThan(0);
+    expect(titles.filter((title) => !title.startsWith("Ignore"))).toEqual([]);
+  });
+});

@@ -126,6 +126,7 @@ describe("linker flags for one kind of target", () => {
   const [executable, library] = ["add_executable(a a.hip)", "add_library(a SHARED a.hip)"];
   finds("an executable without them", linking("SHARED", executable), "warning");
   finds("a library without them", linking("EXE", library), "warning");
+  allows("a library of host code", withoutMarks(linking("EXE", "add_library(a SHARED a.cpp)")));
   allows("an executable with them", withoutMarks(linking("EXE", executable)));
   allows("a library with them", withoutMarks(linking("SHARED", library)));
 });

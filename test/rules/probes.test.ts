@@ -94,6 +94,15 @@ describe("removed-rocm-path", () => {
   const rocm = { rocm: "7.1.0" };
   finds("a search that may fail only doubtful", search(`if(OLD)\n${use}\nendif()`), "information", rocm);
   finds("one whose result is used untested", search(use), "warning", rocm);
+  finds("one that is used beside its test", search(`if(OLD)\nmessage(found)\nendif()\n${use}`), "warning", rocm);
+  const stop = (condition) => `if(${condition})\nmessage(FATAL_ERROR no)\nendif()`;
+  finds("one before another abort", search(`if(NOT OLD)\nreturn()\nendif()\n${stop("NO_GOOD")}`), "information", rocm);
+  finds(
+    "one with a fallback",
+    search(`if(NOT OLD)\nfind_path(OLD rocblas.h PATHS /opt/rocm/include/rocblas)\nendif()\n${stop("NOT OLD")}`),
+    "information",
+    rocm,
+  );
   finds("one that must succeed", search(`if(NOT OLD)\nmessage(FATAL_ERROR no)\nendif()`), "warning", rocm);
   finds(
     "the directory that a search has found only doubtful",
@@ -121,6 +130,10 @@ describe("cmake-minimum-too-low", () => {
   });
   allows("a policy that came with the language", behind("CMP0126", "3.16"));
   finds("an older one", behind("CMP0077", "«3.16»"), "warning");
+  allows("an abort without one that came with HIP for NVIDIA", {
+    "CMakeLists.txt": `cmake_minimum_required(VERSION 3.16)\nif(NOT POLICY CMP0155)\nmessage(FATAL_ERROR old)\nendif()
+set(CMAKE_HIP_PLATFORM nvidia)\nproject(a HIP)`,
+  });
   allows("an abort without that policy", {
     "CMakeLists.txt": `cmake_minimum_required(VERSION 3.16)\nif(NOT POLICY CMP0126)\nmessage(FATAL_ERROR old)\nendif()\nproject(a HIP)`,
   });
@@ -128,12 +141,24 @@ describe("cmake-minimum-too-low", () => {
 
 describe("a variable beside a cache entry", () => {
   const { finds, allows } = casesOf("unsupported-gfx-arch");
-  const under = (behaviour) => ({
-    "CMakeLists.txt": `cmake_minimum_required(VERSION 3.16)\nproject(a CXX)\ncmake_policy(SET CMP0126 ${behaviour})
+  const after = (lines, minimum = "3.16", more = {}) => ({
+    "CMakeLists.txt": `cmake_minimum_required(VERSION ${minimum})\nproject(a CXX)\n${lines}
 set(gpu gfx90a)\nset(gpu «gfx1201» CACHE STRING "" FORCE)\nadd_compile_options(--offload-arch=\${gpu})`,
+    ...more,
   });
-  allows("the entry that it hides", withoutMarks(under("NEW")), { rocm: "5.7.1" });
-  finds("the entry that replaces it", under("OLD"), "error", { rocm: "5.7.1" });
+  const [old, rocm] = ["cmake_policy(SET CMP0126 OLD)", { rocm: "5.7.1" }];
+  const module = { "old.cmake": old };
+  for (const [lines, minimum] of [
+    ["if(POLICY CMP0126)\ncmake_policy(SET CMP0126 NEW)\nendif()", "3.16"],
+    ["cmake_policy(VERSION 3.16...3.21)", "3.16"],
+    [`cmake_policy(PUSH)\n${old}\ncmake_policy(POP)`, "3.21"],
+    [`if(LEGACY)\n${old}\nendif()`, "3.21"],
+    ["include(old.cmake)", "3.21"],
+  ]) {
+    allows(`the entry that it hides after ${lines}`, withoutMarks(after(lines, minimum, module)), rocm);
+  }
+  finds("the entry that replaces it", after(old, "3.21"), "error", rocm);
+  finds("one by a module's policy", after("include(old.cmake NO_POLICY_SCOPE)", "3.21", module), "error", rocm);
 });
 
 describe("unsupported-gfx-arch", () => {

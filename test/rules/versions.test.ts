@@ -91,6 +91,9 @@ describe("fragile-version-comparison", () => {
   finds("one that misorders a variant", among("7.14", 'rocm_version >= "«7.2»"'), "warning");
   allows("one that orders all variants rightly", among("7.1", 'rocm_version >= "7.2"'));
   allows("one that tests for equality", selecting('rocm_version == "6.3"'));
+  allows("one on another unknown value", {
+    "meta.yaml": `{% set rocm_version = load() %}{% set gcc = load() %}\n${selecting('rocm_version and gcc >= "7.1"')["meta.yaml"]}`,
+  });
   allows("one on another version", selecting('cuda_version >= "6.3"'));
 
   const from = (oldest, condition) =>
@@ -99,6 +102,7 @@ describe("fragile-version-comparison", () => {
     );
   const below = "hip_VERSION_MAJOR LESS 6 AND hip_VERSION_MINOR LESS 3";
   finds("an upper bound whose major is the oldest accepted only doubtful", from("5.0", below), "information");
+  finds("its opposite too", from("5.0", "hip_VERSION_MAJOR GREATER 5 OR hip_VERSION_MINOR GREATER 2"), "information");
   finds("one that an older major reaches", from("4.0", below), "warning");
   finds("a lower bound", from("5.0", "hip_VERSION_MAJOR GREATER_EQUAL 5 AND hip_VERSION_MINOR GREATER 3"), "warning");
 });
@@ -116,6 +120,12 @@ describe("a file that no project names", () => {
   const rocm = { rocm: "6.4.3" };
   const compiler = "set(CMAKE_CXX_COMPILER /opt/rocm-«5.7.1»/bin/amdclang++)";
   finds("another ROCm in a toolchain file only doubtful", { "site.cmake": compiler }, "information", rocm);
+  finds(
+    "one beside the toolchain's own",
+    { "site.cmake": "set(CMAKE_CXX_COMPILER /opt/rocm-6.4.3/bin/hipcc)\nlink_directories(/opt/rocm-«5.7.1»/lib)" },
+    "warning",
+    rocm,
+  );
   finds("one in a module", { "flags.cmake": "include_directories(/opt/rocm-«5.7.1»/include)" }, "warning", rocm);
   finds("one in a project's own toolchain", cmake("include(site.cmake)", { "site.cmake": compiler }), "warning", rocm);
 });

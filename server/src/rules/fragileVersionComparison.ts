@@ -1,7 +1,8 @@
 import { majorOf } from "../catalog/version";
 import type { Claim, VersionComparison } from "../model/model";
+import { isRocmTest } from "../model/versions";
 import { atLeast, ROCM } from "../values/conditions";
-import { compatible, exclude, not } from "../values/guard";
+import { assuming, compatible, exclude, isExact, not, someTest } from "../values/guard";
 import type { Rule } from "./rule";
 
 const project = (condition: string) => `find_package(hip CONFIG REQUIRED)
@@ -22,7 +23,7 @@ only information where the file also tests that major, or the next, by itself, o
   },
   *check({ comparisons, claims }) {
     const ofMajor = comparisons.filter(({ flaw }) => !flaw);
-    for (const { flaw, version, span, guard, holds = true } of comparisons) {
+    for (const { flaw, version, span, guard, holds } of comparisons) {
       if (!flaw) continue;
       // An `elseif` may well deal with the other major versions. The `if` around this test does not.
       const mayMakeUp = (other: VersionComparison) =>
@@ -32,7 +33,8 @@ only information where the file also tests that major, or the next, by itself, o
       const next = atLeast(ROCM, String(majorOf(version) + 1));
       const earlier = not(atLeast(ROCM, String(majorOf(version))));
       // "Below 6 and minor below 3" is right for every later major, so only an earlier one can go wrong.
-      const misjudged = exclude(holds, next) ? [next, earlier] : [next];
+      const isSettledLater = holds !== undefined && isExact(holds) && !someTest(assuming(holds, next), isRocmTest);
+      const misjudged = isSettledLater ? [next, earlier] : [next];
       const rulesOutOthers = ({ accepts }: Claim) => misjudged.some((majors) => exclude(accepts, majors));
       const reason =
         flaw === "as-strings"

@@ -5,7 +5,7 @@ import { and, arrival } from "../values/guard";
 import { split } from "../values/lists";
 import { contains } from "../values/span";
 import { asString, outline, spanOf, trim } from "../values/strings";
-import { alternatives, type Plain } from "../values/text";
+import { alternatives, isPlain, type Plain } from "../values/text";
 import type { Problem, Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { flowsInto, isOwn, styleOf } from "./support/gpuLists";
@@ -102,7 +102,8 @@ function* strayCommas({ value, span, guard: reached, consumer }: GpuList): Itera
         severity: "information",
         meetsWhere: arrival(reached, and(item.guard, guard)),
         message: `The comma after ${targets.at(-1)} gives ${consumer} an empty target, which most versions of Clang reject. Remove it.`,
-        remedies: replacing(text, targets.join(",")),
+        // In another form a target may follow that comma.
+        remedies: isPlain(item.value) ? replacing(text, targets.join(",")) : [],
       };
     }
   }

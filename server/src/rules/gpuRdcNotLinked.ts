@@ -75,8 +75,9 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
     const compile = flagsOf(artifacts, compiling).find(
       (flag) => (flag.artifact || hasHipSource || flag.language !== "HIP") && compatible(flag.guard, whereLinked(flag)),
     );
+    // Flags for the other kind of target are enough where this one may hold no device code.
     const linking = [...flagsOf(artifacts, unit.flags).filter(isLinkedWith), ...forAnyTarget].filter(
-      ({ onlyFor = artifact.kind }) => onlyFor === artifact.kind,
+      ({ onlyFor = artifact.kind }) => onlyFor === artifact.kind || !hasHipSource,
     );
     if (!compile || linking.some((flag) => mayLinkWithIt(flag, compile))) continue;
     yield {

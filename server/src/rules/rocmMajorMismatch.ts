@@ -1,7 +1,8 @@
 import { isNewerThanCatalog } from "../catalog/releases";
-import type { Claim } from "../model/model";
+import { majorOf } from "../catalog/version";
+import type { Claim, Unit } from "../model/model";
 import { atLeast, ROCM } from "../values/conditions";
-import { implies } from "../values/guard";
+import { exclude, implies } from "../values/guard";
 import { contains } from "../values/span";
 import type { Remedy, Rule, Severity } from "./rule";
 import { replacingAt } from "./support/advice";
@@ -50,7 +51,8 @@ endif()`,
       const hasFallback =
         claim.optional && unit.dependencies.filter(({ components }) => components.includes("hip")).length > 1;
       const mayBeApart = claim.kind === "path" && other?.kind === "path" && !areInOneRun(unit, other, claim);
-      const isMildPath = claim.kind === "path" && (isWithinMajor(contradiction) || (isChosen && unit.isToolchain));
+      const isMildPath =
+        claim.kind === "path" && (isWithinMajor(contradiction) || (isChosen && choosesInstall(unit, claim)));
       const isMild = isGuess || mayBeApart || hasFallback || isMildPath;
       yield {
         ...locate(contradiction),
@@ -61,6 +63,13 @@ endif()`,
     }
   },
 };
+
+/** Whether a toolchain file is for the major version that this path names, and for no other at the same time. */
+function choosesInstall({ isToolchain, claims }: Unit, { exact = "", guard }: Claim): boolean {
+  const agrees = (other: Claim) =>
+    other.kind !== "path" || majorOf(other.exact ?? "") === majorOf(exact) || exclude(other.guard, guard);
+  return !!isToolchain && claims.every(agrees);
+}
 
 function corrections({ kind, subject, span, origin, exact = "" }: Claim, rocm = ""): Remedy[] {
   if (kind === "soname") return replacingAt(origin, subject, subject.replace(/\.\d+$/, ""));

@@ -13,7 +13,7 @@ import { elementsOf, holdsSemicolon } from "./lists";
 import { versionMeaning } from "./outside";
 import { patternOf } from "./patterns";
 import { hasPolicy } from "./policies";
-import { noteOutcomes } from "./probes";
+import { noteCondition } from "./probes";
 import { question } from "./symbols";
 import type { Command } from "./syntax/command";
 import { recordCompared, recordFlaws, type Compared } from "./testedValues";
@@ -200,6 +200,6 @@ export function evaluateCondition(command: Command, evaluation: Evaluation): Gua
   const condition = new Condition(operands, evaluation);
   const guard = condition.whole() ?? evaluation.flow.undecidable();
   recordFlaws(condition.compared, guard, evaluation);
-  noteOutcomes(evaluation.recorder, "tested", guard);
+  noteCondition(evaluation.recorder, "tests", guard);
   return bounded(assuming(guard, evaluation.flow.guard), evaluation.flow.guard);
 }

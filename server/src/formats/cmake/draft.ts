@@ -29,7 +29,8 @@ export class Draft {
     const unit = (this.unit = recorder.unit);
     for (const { facts } of notes) recorder.adopt(facts);
     for (const { revisions } of notes) for (const revise of revisions) revise(this);
-    for (const path of this.probes.optionalPaths()) this.copies.set(path, { ...path, isOptional: true } as RocmPath);
+    for (const path of this.probes.optionalPaths(unit))
+      this.copies.set(path, { ...path, isOptional: true } as RocmPath);
     const revised = <T extends Fact>(fact: T) => (this.copies.get(fact) ?? fact) as T;
     unit.gpuLists = unit.gpuLists.map(revised);
     unit.settings = unit.settings.map(revised);

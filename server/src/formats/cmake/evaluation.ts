@@ -1,5 +1,4 @@
 import { dirname, resolve } from "node:path";
-import type { Version } from "../../catalog/version";
 import type { Files } from "../../languages/source";
 import type { Budget } from "../../values/budget";
 import { opaque } from "../../values/conditions";
@@ -13,6 +12,7 @@ import type { Reading } from "../format";
 import { Focus } from "./focus";
 import { narrowed } from "./lists";
 import type { NoteTaker } from "./notes";
+import type { Policies } from "./policies";
 import type { Statement } from "./syntax/script";
 import { Targets } from "./targets";
 import { ProjectVariables, remembered, Store } from "./variables";
@@ -76,8 +76,7 @@ export class Evaluation {
   substitutions?: Map<string, Text> = undefined;
   /** What the innermost `if` tests, and where. */
   condition?: { guard: Guard; span: Span } = undefined;
-  /** The CMake version whose behaviour the project asks for. */
-  policies: Version = "3.21";
+  policies: Policies = { keepsVariables: true };
   /** How many loops around this statement run an unknown number of times. */
   openEndedLoops = 0;
   /** Without those of the subdirectories that have ended. */

@@ -1,17 +1,50 @@
+import { compareVersions, isVersion, type Version } from "../../catalog/version";
 import { setting } from "../../values/conditions";
-import type { Guard } from "../../values/guard";
+import { someTest, type Guard } from "../../values/guard";
 import type { Test } from "../../values/tests";
+import type { Handler } from "./call";
 
-/** The first policy of the CMake that brought the HIP language. Projects test for such policies to learn which CMake runs them. */
-const withHip = { policy: 121, cmake: "3.21" };
+/** We follow only CMP0126. `outer` is what `cmake_policy(POP)` goes back to. */
+export interface Policies {
+  /** Whether a normal variable goes on hiding a cache entry that is set after it. */
+  keepsVariables: boolean;
+  outer?: Policies;
+}
+
+export function askingFor(version: Version, policies: Policies): Policies {
+  return { ...policies, keepsVariables: compareVersions(version, "3.21") >= 0 };
+}
+
+/** The first policy of each CMake that HIP needs. Projects test for policies to learn which CMake runs them. */
+const milestones = [
+  { policy: 121, cmake: "3.21" },
+  { policy: 152, cmake: "3.28" },
+];
 const prefix = "CMake has ";
+
+function cmakeOf(name: string): Version | undefined {
+  return milestones.findLast(({ policy }) => policy <= Number(name.slice("CMP".length)))?.cmake;
+}
 
 /** The guard of `if(POLICY name)`. */
 export function hasPolicy(name: string): Guard {
-  return Number(name.slice("CMP".length)) < withHip.policy || setting(prefix + name, true);
+  return !cmakeOf(name) || setting(prefix + name, true);
 }
 
 /** The version that a CMake has at least, if it passes this test of a policy. */
-export function cmakeBehind({ subject }: Test): string | undefined {
-  return subject.startsWith(prefix) ? withHip.cmake : undefined;
+export function cmakeBehind({ subject }: Test): Version | undefined {
+  return subject.startsWith(prefix) ? cmakeOf(subject.slice(prefix.length)) : undefined;
 }
+
+export const cmakePolicy: Handler = ({ args }, evaluation) => {
+  const { policies, condition } = evaluation;
+  // Policies have one state for all branches, so only what holds with every recent CMake can change it.
+  if (condition && someTest(condition.guard, (test) => !cmakeBehind(test))) return;
+  const [mode, subject = "", behaviour] = args.map(({ word }) => word);
+  const newest = subject.split("...").at(-1) ?? "";
+  if (mode === "PUSH") evaluation.policies = { ...policies, outer: policies };
+  else if (mode === "POP") evaluation.policies = policies.outer ?? policies;
+  else if (mode === "VERSION" && isVersion(newest)) evaluation.policies = askingFor(newest, policies);
+  else if (mode === "SET" && subject === "CMP0126")
+    evaluation.policies = { ...policies, keepsVariables: behaviour !== "OLD" };
+};

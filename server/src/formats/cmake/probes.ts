@@ -1,32 +1,39 @@
-import type { RocmPath } from "../../model/model";
+import type { RocmPath, Unit } from "../../model/model";
 import { setting } from "../../values/conditions";
-import { someTest, testsOf, type Guard } from "../../values/guard";
-import type { Test } from "../../values/tests";
+import { implies, someTest, type Guard } from "../../values/guard";
 import type { NoteTaker } from "./notes";
 
 const suffix = " is found";
-const isOutcome = ({ subject }: Test) => subject.endsWith(suffix);
 
 /** Where the search for a variable's value succeeds. */
 export function whereFound(variable: string): Guard {
   return setting(variable + suffix, true);
 }
 
-/** Tells the searches that a project can do without: it tests their outcome, and aborts on none. */
+/** Tells the searches that a project can do without: it tests their outcome, and a failure stops nothing. */
 export class Probes {
   readonly searches: { variable: string; paths: RocmPath[] }[] = [];
-  readonly outcomes = { tested: new Set<string>(), fatal: new Set<string>() };
+  /** The conditions of `if` that depend on a search. */
+  readonly tests: Guard[] = [];
+  /** Those of them that lead straight to an abort. */
+  readonly aborts: Guard[] = [];
 
-  optionalPaths(): RocmPath[] {
-    const { tested, fatal } = this.outcomes;
-    const isOptional = (subject: string) => tested.has(subject) && !fatal.has(subject);
-    return this.searches.flatMap(({ variable, paths }) => (isOptional(variable + suffix) ? paths : []));
+  optionalPaths({ flags, artifacts }: Unit): RocmPath[] {
+    return this.searches.flatMap(({ variable, paths }, at) => {
+      const dependsOnIt = (guard: Guard) => someTest(guard, ({ subject }) => subject === variable + suffix);
+      if (paths.length === 0 || !this.tests.some(dependsOnIt)) return [];
+      const hasFallback = this.searches.slice(at + 1).some((later) => later.variable === variable);
+      const isFailure = (word = "") => word.includes(`${variable}-NOTFOUND`);
+      const stopsBuild =
+        this.aborts.some((guard) => dependsOnIt(guard) && !implies(guard, whereFound(variable))) ||
+        flags.some(({ word }) => isFailure(word)) ||
+        artifacts.some(({ links }) => links.some(({ name }) => isFailure(name)));
+      return hasFallback || !stopsBuild ? paths : [];
+    });
   }
 }
 
-export function noteOutcomes(recorder: NoteTaker, use: keyof Probes["outcomes"], guard: Guard): void {
-  if (!someTest(guard, isOutcome)) return;
-  recorder.revise(({ probes }) => {
-    for (const { subject } of testsOf(guard)) probes.outcomes[use].add(subject);
-  });
+export function noteCondition(recorder: NoteTaker, among: "tests" | "aborts", guard: Guard): void {
+  if (someTest(guard, ({ subject }) => subject.endsWith(suffix)))
+    recorder.revise(({ probes }) => probes[among].push(guard));
 }

@@ -33,7 +33,7 @@ function runRoot(file: SourceFile, evaluation: Evaluation): void {
       evaluation,
     );
   }
-  runFile(file, evaluation);
+  runFile(file, evaluation, true);
 }
 
 /** Functions that nothing calls form a unit of their own, so that what they find or link excuses nothing in the project. */

@@ -7,8 +7,8 @@ import { itemsOf } from "./lists";
 import { scriptOf } from "./syntax/script";
 
 /** Runs a file in the current scope. A file that includes itself is not followed round. */
-export function runFile(file: SourceFile, evaluation: Evaluation): void {
-  const { openFiles, variables, flow, recorder, substitutions, condition } = evaluation;
+export function runFile(file: SourceFile, evaluation: Evaluation, sharesPolicies = false): void {
+  const { openFiles, variables, flow, recorder, substitutions, condition, policies } = evaluation;
   if (openFiles.includes(file.path)) return;
   const { statements, damage } = scriptOf(file);
   if (damage) recorder.unread("the unfinished text", { span: damage });
@@ -22,6 +22,7 @@ export function runFile(file: SourceFile, evaluation: Evaluation): void {
   evaluation.run(statements);
   for (const exit of ["return", "break", "continue"] as const) flow.resume(exit);
   Object.assign(evaluation, { substitutions, condition, openFiles });
+  if (!sharesPolicies) evaluation.policies = policies;
   for (const restore of restorers) restore();
 }
 

@@ -5,7 +5,7 @@ import { type Guard, not, testsOf } from "../../../values/guard";
 import { literal } from "../../../values/text";
 import { keywords, Sections, type Commands } from "../call";
 import { cmakeBehind } from "../policies";
-import { noteOutcomes } from "../probes";
+import { noteCondition } from "../probes";
 import { bound } from "../variables";
 
 const returnKeywords = keywords("PROPAGATE");
@@ -42,11 +42,11 @@ export const controlCommands: Commands = {
   },
 
   // What follows an abort is still checked: whoever gets past it meets those mistakes next.
-  message({ args: [mode] }, { recorder, flow, condition }) {
+  message({ args: [mode] }, { recorder, condition }) {
     const aborts = mode?.guard === true && (mode.word === "FATAL_ERROR" || mode.word === "SEND_ERROR");
     if (!aborts || !condition) return;
     recordAbort(recorder, condition.guard, { span: condition.span });
-    noteOutcomes(recorder, "fatal", flow.guard);
+    noteCondition(recorder, "aborts", condition.guard);
     recorder.revise(({ unit }) => raiseCMakeMinimum(condition.guard, unit));
   },
 };

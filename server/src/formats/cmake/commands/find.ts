@@ -54,7 +54,7 @@ function finding(result: (name: Text) => Text): Handler {
     forEachName(target, evaluation, ({ name }) => {
       const found = only ? result(only) : unknown(span);
       const isFound = sections.has("REQUIRED") === true || whereFound(name);
-      if (paths.length > 0) recorder.revise(({ probes }) => probes.searches.push({ variable: name, paths }));
+      recorder.revise(({ probes }) => probes.searches.push({ variable: name, paths }));
       // A variable that the project has already filled is not searched for.
       const old = variables.isUntouched(name) ? absent : variables.lookUp(name);
       const isKept = and(old.defined, asString(old.value) === "" ? false : isTrue(old.value));

@@ -10,6 +10,7 @@ import { mayConcernRocm } from "../../../workspace/relevance";
 import { keywords, Sections, take, type Arg, type Commands } from "../call";
 import { pathText, type Evaluation } from "../evaluation";
 import { useVariables } from "../heldValues";
+import { askingFor, cmakePolicy } from "../policies";
 import { findModule, runFile } from "../scripts";
 import { targetName } from "../targets";
 import { bound } from "../variables";
@@ -78,7 +79,7 @@ export const projectCommands: Commands = {
   cmake_minimum_required({ args: [, number], span }, evaluation) {
     const [version = "", newest = version] = number?.word?.split("...") ?? [];
     if (!number || !isVersion(version) || !isVersion(newest)) return;
-    evaluation.policies = newest;
+    evaluation.policies = askingFor(newest, evaluation.policies);
     const minimum = {
       version,
       ...evaluation.recorder.fact({ span: spanOf(slice(number.value, 0, version.length)) ?? span }),
@@ -92,11 +93,7 @@ export const projectCommands: Commands = {
     });
   },
 
-  // The one policy that bears on a value: whether a normal variable goes on hiding a new cache entry.
-  cmake_policy({ args: [mode, policy, behaviour] }, evaluation) {
-    if (mode?.word === "SET" && policy?.word === "CMP0126")
-      evaluation.policies = behaviour?.word === "OLD" ? "3.20" : "3.21";
-  },
+  cmake_policy: cmakePolicy,
 
   project({ args, span }, evaluation) {
     const { variables, recorder } = evaluation;
@@ -142,7 +139,12 @@ export const projectCommands: Commands = {
       const path = evaluation.projectPath(form);
       const module = /^[^/]+$/.test(name) && !name.endsWith(".cmake") ? findModule(name, evaluation) : undefined;
       const file = module ?? (path === undefined ? undefined : evaluation.files.read(path));
-      if (file) runFile(file, evaluation);
+      if (file)
+        runFile(
+          file,
+          evaluation,
+          args.some(({ word }) => word === "NO_POLICY_SCOPE"),
+        );
       else if (/(^|\/)FindHIP(\.cmake)?$/.test(name))
         recordDependency(evaluation.recorder, { name: "HIP", mode: "module" }, { span });
       else if (name === "CTest") declareOption("BUILD_TESTING", true, evaluation);

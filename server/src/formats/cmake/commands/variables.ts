@@ -1,4 +1,3 @@
-import { compareVersions } from "../../../catalog/version";
 import { setting } from "../../../values/conditions";
 import { and, not, someTest, or, type Guard } from "../../../values/guard";
 import { split, type List } from "../../../values/lists";
@@ -20,7 +19,7 @@ export function setInCache(name: Name, value: Text, span: Span, evaluation: Eval
   const { variables, flow } = evaluation;
   const local = variables.scope.get(name.name);
   // A normal variable of that name goes on hiding the entry, unless the project asks for CMake's old ways.
-  const hides = compareVersions(evaluation.policies, "3.21") >= 0;
+  const hides = evaluation.policies.keepsVariables;
   const guard = hides && local.defined !== true ? not(local.defined) : true;
   const owner = hides && local.defined === true ? "hidden" : variables.directoryScope;
   recordAssignment({ ...name, value: narrow(value, flow.guard), scope: "cache" }, { span, guard }, evaluation, owner);

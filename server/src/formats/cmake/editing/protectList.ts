@@ -24,7 +24,7 @@ export function* protectList({ file }: Site, { span: list }: { span: Span }): Re
 function* joined(file: SourceFile, words: Word[]): Renderings {
   const range = { start: words[0]?.start ?? 0, end: words.at(-1)?.end ?? 0 };
   const items = words.map(({ text }) => text.replace(/^"(.*)"$/, "$1"));
-  if (/[\\#]/.test(file.text.slice(range.start, range.end)) || items.some((item) => item.includes('"'))) return;
+  if (/[\\#[]/.test(file.text.slice(range.start, range.end)) || items.some((item) => item.includes('"'))) return;
   yield [replacement(file, range, `"${items.join(";")}"`)];
 }
 
