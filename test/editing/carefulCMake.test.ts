@@ -66,13 +66,15 @@ describe("moving a setting", () => {
 });
 
 describe("a list of targets", () => {
-  it("keeps a comma that another build puts a target after", async () => {
-    const text =
-      'if(USE_HIP)\nset(more gfx942)\nelse()\nset(more "")\nendif()\nadd_compile_options(--offload-arch=gfx90a,${more})';
-    const titles = (await titlesFor(cmake(text), "gpu-list-separator")).join();
-    expect(titles).toContain("Ignore");
-    expect(titles).not.toContain("Change");
-  });
+  it.each(['if(USE_HIP)\nset(more gfx942)\nelse()\nset(more "")\nendif()', 'set(more "")'])(
+    "keeps a comma that a target may follow, after %j",
+    async (setUp) => {
+      const text = `${setUp}\nadd_compile_options(--offload-arch=gfx90a,\${more})`;
+      const titles = (await titlesFor(cmake(text), "gpu-list-separator")).join();
+      expect(titles).toContain("Ignore");
+      expect(titles).not.toContain("Change");
+    },
+  );
 
   it("is not joined with its brackets", async () => {
     const text = `${target}\nset_target_properties(mill PROPERTIES HIP_ARCHITECTURES "gfx90a" [[gfx942]] [[gfx908]])`;

@@ -5,7 +5,7 @@ import { and, arrival } from "../values/guard";
 import { split } from "../values/lists";
 import { contains } from "../values/span";
 import { asString, outline, spanOf, trim } from "../values/strings";
-import { alternatives, isPlain, type Plain } from "../values/text";
+import { alternatives, type Plain } from "../values/text";
 import type { Problem, Rule } from "./rule";
 import { replacing, writtenAt } from "./support/advice";
 import { flowsInto, isOwn, styleOf } from "./support/gpuLists";
@@ -91,7 +91,7 @@ function* leadingBlank(item: Plain, list: GpuList): Iterable<Problem> {
   };
 }
 
-/** Information, since the newest compilers pass over an empty name. */
+/** Information, since the newest compilers pass over an empty name. No fix: another build may put a target there. */
 function* strayCommas({ value, span, guard: reached, consumer }: GpuList): Iterable<Problem> {
   for (const item of split(value, ";")) {
     for (const { guard, value: text } of alternatives(item.value)) {
@@ -102,8 +102,6 @@ function* strayCommas({ value, span, guard: reached, consumer }: GpuList): Itera
         severity: "information",
         meetsWhere: arrival(reached, and(item.guard, guard)),
         message: `The comma after ${targets.at(-1)} gives ${consumer} an empty target, which most versions of Clang reject. Remove it.`,
-        // In another form a target may follow that comma.
-        remedies: isPlain(item.value) ? replacing(text, targets.join(",")) : [],
       };
     }
   }
