@@ -132,6 +132,7 @@ export const projectCommands: Commands = {
     const [[target], options] = take(args, 1);
     const result = options.findIndex(({ word }) => word === "RESULT_VARIABLE");
     if (result >= 0) evaluation.provide(options[result + 1]?.word ?? "", unknown());
+    const sharesPolicies = options.some(({ word }) => word === "NO_POLICY_SCOPE");
     evaluation.forEachForm(target?.value ?? empty, (form) => {
       const isNeeded = !options.some(({ word }) => word === "OPTIONAL");
       if (isNeeded) recordPaths(evaluation.recorder, form, "needed", { span });
@@ -139,12 +140,7 @@ export const projectCommands: Commands = {
       const path = evaluation.projectPath(form);
       const module = /^[^/]+$/.test(name) && !name.endsWith(".cmake") ? findModule(name, evaluation) : undefined;
       const file = module ?? (path === undefined ? undefined : evaluation.files.read(path));
-      if (file)
-        runFile(
-          file,
-          evaluation,
-          args.some(({ word }) => word === "NO_POLICY_SCOPE"),
-        );
+      if (file) runFile(file, evaluation, sharesPolicies);
       else if (/(^|\/)FindHIP(\.cmake)?$/.test(name))
         recordDependency(evaluation.recorder, { name: "HIP", mode: "module" }, { span });
       else if (name === "CTest") declareOption("BUILD_TESTING", true, evaluation);

@@ -64,10 +64,11 @@ export class Template {
       const [value, span] = [this.get(name), spanOf(written)];
       this.recorder.unit.reads.add(name);
       if (span) recordVariable(this.recorder, name, listed(value), { span });
+      if (!namesRocmVersion(name)) return value;
       // A copy, since other names may hold the very same value.
       const own = { ...value };
-      if (namesRocmVersion(name)) rocmVersions.add(own);
-      return rocmVersions.has(own) ? own : value;
+      rocmVersions.add(own);
+      return own;
     };
     const orderedAsString = (value: Value, bound: Text) => {
       const [number, span] = [asString(bound), spanOf(bound)];
