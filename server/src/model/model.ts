@@ -265,6 +265,9 @@ export interface Program extends Fact {
 /** Stands for the artifact of what a CMake project gives to a command or to an external project. */
 export const OTHER_BUILD = "another build";
 
+/** Stands for the artifact of a flag that is given to single source files. */
+export const SOME_SOURCES = "some sources";
+
 /** A CMake target. Its flags and properties are in the unit's lists, under its name. */
 export interface Artifact extends Fact {
   name: string;
@@ -286,6 +289,8 @@ export interface Link extends Fact {
   /** Absent when unknown. */
   name?: string;
   scope: "private" | "public" | "interface";
+  /** Set under `$<LINK_ONLY>`, where it brings no compile options. */
+  isLinkOnly?: boolean;
   /** Set for a library that is well known to have nothing to do with ROCm. */
   unrelated?: boolean;
 }

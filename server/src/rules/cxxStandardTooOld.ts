@@ -1,5 +1,5 @@
 import { componentOfTarget, findComponent } from "../catalog/components";
-import type { Artifact, Fact, Link, Unit } from "../model/model";
+import { SOME_SOURCES, type Artifact, type Fact, type Link, type Unit } from "../model/model";
 import { and, compatible } from "../values/guard";
 import { asString, slice } from "../values/strings";
 import { alternatives, isWidened, somePiece, type Plain } from "../values/text";
@@ -8,6 +8,7 @@ import { replacing, writtenAt } from "./support/advice";
 import { changeNamed, verdictOn } from "./support/changes";
 import { hasUnknownOwner, linkedBy, mayCompile } from "./support/links";
 import { areInOneRun } from "./support/runs";
+import { atReach } from "./support/scenarios";
 
 const needing = ["rocprim", "hipcub", "rocthrust", "rocrand", "hiprand"];
 
@@ -29,7 +30,8 @@ export const cxxStandardTooOld: Rule = {
   code: "cxx-standard-too-old",
   description: `The C++ standard is older than the ROCm libraries in use need.
 
-From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
+From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17. It is information where the target also links
+another package, such as Kokkos, that may raise the standard.`,
   example: { file: "CMakeLists.txt", rocm: "7.0.2", failing: project(14), corrected: project(17) },
   *check(unit, { scenarios }) {
     const standards = standardsOf(unit);
@@ -41,7 +43,7 @@ From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
       const { span, related } = writtenAt(standard.text, standard.span);
       const title = findComponent(library.id)?.title;
       yield {
-        severity: verdict.severity,
+        severity: mayBeRaised(standard, unit) ? atReach("possible", verdict.severity) : verdict.severity,
         span,
         message: `${title} needs C++17: its support of C++${asString(standard.text)} ${verdict.state}. Ask for 17.`,
         related: [...related, { span: library.span, message: `${title} is used here` }, ...verdict.related],
@@ -51,10 +53,17 @@ From ROCm 7.0, rocPRIM, hipCUB, rocThrust, rocRAND and hipRAND need C++17.`,
   },
 };
 
-/** Whether there are targets that link a library, and none of them was defined under this standard. */
+/** Whether there are targets that link a library, and none of them compiles C++ under this standard. */
 function missesUsers(standard: Standard, unit: Unit): boolean {
-  const users = standard.isDefault ? usersOfLibraries(unit) : [];
-  return users.length > 0 && !users.some((user) => isDefinedUnder(user, standard));
+  if (!standard.isDefault || !unit.artifacts.some(({ links }) => links.some(isNeedingLink))) return false;
+  return !usersOfLibraries(unit).some((user) => isDefinedUnder(user, standard));
+}
+
+/** Whether each target that links a library also links one of another package, which may demand a newer standard. */
+function mayBeRaised({ artifact }: Standard, unit: Unit): boolean {
+  const isForeign = ({ name, unrelated }: Link) => !!name?.includes("::") && !unrelated && !componentOfTarget(name);
+  const users = usersOfLibraries(unit).filter(({ name }) => !artifact || name === artifact);
+  return users.length > 0 && users.every((user) => linkedBy(unit, user, true).outside.some(isForeign));
 }
 
 function isNeedingLink({ name = "" }: Link): boolean {
@@ -79,8 +88,9 @@ function isSuperseded(old: Standard, standards: Standard[], unit: Unit): boolean
   const isOtherRun = (other: Standard) =>
     old.isArgument && other.isArgument && !other.isOld && !areInOneRun(unit, old, other);
   const newer = standards.filter((other) => (supersedes(other, old) && !comesTooLate(other)) || isOtherRun(other));
-  if (newer.length === 0 || old.artifact || newer.some((each) => !each.artifact || hasUnknownOwner(unit, each)))
-    return newer.length > 0;
+  const mayReachAny = (each: Standard) =>
+    !each.artifact || each.artifact === SOME_SOURCES || hasUnknownOwner(unit, each);
+  if (newer.length === 0 || old.artifact || newer.some(mayReachAny)) return newer.length > 0;
   const hasNewer = (user: Artifact) => {
     const { artifacts, complete } = linkedBy(unit, user, true);
     return !complete || artifacts.some(({ name }) => newer.some(({ artifact }) => artifact === name));
@@ -91,6 +101,7 @@ function isSuperseded(old: Standard, standards: Standard[], unit: Unit): boolean
 /** Whether the code that uses the library may well get the newer standard. */
 function supersedes(other: Standard, old: Standard): boolean {
   if (other.isOld || compatible(other.guard, old.guard) === false) return false;
+  if (other.artifact === SOME_SOURCES) return true;
   if (old.artifact && other.artifact !== old.artifact)
     return other.language === "HIP" && !other.artifact && old.language === "CXX";
   return other.language === old.language ? other.order > old.order : other.language === "HIP";

@@ -1,5 +1,6 @@
-import { OTHER_BUILD, type Fact, type Flag, type Unit } from "../model/model";
+import { OTHER_BUILD, type Fact, type Flag, type Setting, type Unit } from "../model/model";
 import { and, compatible, implies, someTest, type Guard } from "../values/guard";
+import { somePiece } from "../values/text";
 import type { Rule } from "./rule";
 import { replacingAt, writtenAt } from "./support/advice";
 import { type ChosenCompiler, cxxCompilersOf, isGcc, mayBeNvidia } from "./support/compilers";
@@ -21,7 +22,8 @@ export const deviceCodeWithGcc: Rule = {
   code: "device-code-with-gcc",
   description: `C++ sources get Clang's HIP flags, from \`hip::device\` or written out, while the C++ compiler is GCC.
 
-Code that only calls the HIP API links \`hip::host\`, which works with any compiler. Kernels need Clang or hipcc.`,
+Code that only calls the HIP API links \`hip::host\`, which works with any compiler. Kernels need Clang or hipcc. A project
+that has a compile rule or a launcher of its own, or that replaces the options of \`hip::device\`, gets no finding.`,
   example: { file: "CMakeLists.txt", failing: project("hip::device"), corrected: project("hip::host") },
   *check(unit) {
     const compilers = cxxCompilersOf(unit).filter(
@@ -43,7 +45,7 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
       const meets = (gcc: ChosenCompiler) =>
         implies(guard, gcc.guard) || implies(gcc.guard, guard) || reachOf(and(guard, gcc.guard), false) === "certain";
       const gcc = candidates.find((each) => isGcc(each) && meets(each) && !hasRival(each));
-      if (!gcc || mayBeNvidia(unit, guard) || asksWhichCompiler(guard)) continue;
+      if (!gcc || mayBeNvidia(unit, guard) || asksWhichCompiler(guard) || altersCommand(unit, guard)) continue;
       yield {
         severity: "warning",
         span,
@@ -58,6 +60,15 @@ Code that only calls the HIP API links \`hip::host\`, which works with any compi
 
 function asksWhichCompiler(guard: Guard): boolean {
   return someTest(guard, ({ subject }) => /CXX_COMPILER_ID|COMPILER_IS_GNU|^compiler is /.test(subject));
+}
+
+/** Whether the project takes HIP's flags out of the command, or runs it through a program that may replace the compiler. */
+function altersCommand({ settings }: Unit, guard: Guard): boolean {
+  const alters = ({ name, value }: Setting) =>
+    /^(RULE_LAUNCH_COMPILE|(CMAKE_)?CXX_COMPILER_LAUNCHER)$/.test(name)
+      ? !somePiece(value, (piece) => piece.kind === "literal" && /cache|distcc|icecc/i.test(piece.text))
+      : name === "CMAKE_CXX_COMPILE_OBJECT" || name === "INTERFACE_COMPILE_OPTIONS";
+  return settings.some((each) => alters(each) && compatible(each.guard, guard) !== false);
 }
 
 function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {

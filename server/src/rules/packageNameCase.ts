@@ -42,7 +42,8 @@ function* neverSet({ uses, dependencies, reads, unread }: Unit): Iterable<Proble
     const [, spelling, ending] = (use.how === "variable" && /^(.+)_(FOUND|VERSION)$/.exec(use.name)) || [];
     if (!spelling) continue;
     const finds = dependencies.filter(({ name }) => name.toLowerCase() === spelling.toLowerCase());
-    const [find] = finds;
+    // A project's own module sets what it likes.
+    const find = finds.find(({ implicit }) => !implicit);
     if (!find || finds.some(({ name }) => name === spelling) || reads.has(`${find.name}_${ending}`)) continue;
     const findsItToo = ({ components, order }: Dependency) =>
       order < use.order && components.some((id) => broughtAlong(id, "cmake").some((each) => each.id === use.component));

@@ -33,6 +33,12 @@ function addedTo(old: Text, value: Text): Text {
   return concat(value.slice(0, start), value.slice(start + old.length));
 }
 
+/** Notes that an X_FOUND gets a value here, by a search or by the project's own hand. */
+export function noteResult(name: string, { recorder }: Evaluation): void {
+  const { order } = recorder;
+  recorder.revise(({ searches }) => searches.set(name, order));
+}
+
 /**
  * Records that a variable is about to get a value. `owner` is the scope that gets it, or "hidden" for a cache entry
  * behind a normal variable.
@@ -46,6 +52,7 @@ export function recordAssignment(
   const { recorder, flow, variables, budget, directory } = evaluation;
   budget.step(undefined, sizeOf(value) >> 10);
   if (nameSpan) recordVariable(recorder, name, value, { ...place, span: nameSpan });
+  if (name.endsWith("_FOUND")) noteResult(name, evaluation);
   const key = scope === "environment" ? `ENV{${name}}` : name;
   const holder = scope === "environment" ? undefined : owner === "hidden" ? variables.scope : owner;
   const isFlags = name.includes("FLAGS");

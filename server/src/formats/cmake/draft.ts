@@ -17,7 +17,7 @@ export class Draft {
   readonly probes = new Probes();
   /** The names of the project's targets, custom ones too. */
   readonly ownNames = new Set<string>();
-  /** For each X_FOUND, the order of the last search for X. */
+  /** For each X_FOUND, the order at which it last got a value. */
   readonly searches = new Map<string, number>();
   private readonly artifacts = new Map<string, Artifact[]>();
   private readonly copies = new Map<Fact, Fact>();

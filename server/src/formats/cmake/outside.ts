@@ -23,7 +23,7 @@ const platforms = new Map<string, Guard>([
 
 /** Those of CMake's variables that it leaves to whoever builds. */
 const leftToUser =
-  /^CMAKE_(HIP_(ARCHITECTURES|PLATFORM|COMPILER)|(C|CXX)_COMPILER|\w+_STANDARD|BUILD_TYPE|TOOLCHAIN_FILE|(PREFIX|MODULE)_PATH)$/;
+  /^CMAKE_(HIP_(ARCHITECTURES|PLATFORM|COMPILER)|(C|CXX)_COMPILER|\w+_STANDARD|BUILD_TYPE|TOOLCHAIN_FILE|(PREFIX|MODULE)_PATH|PROJECT_\w*INCLUDE\w*)$/;
 
 export function versionMeaning(name: string): Meaning | undefined {
   const match = /^(?:(hip(?:-lang)?)|rocm(?:-core|_platform)?)_VERSION(?:_(MAJOR|MINOR|PATCH|STRING))?$/i.exec(name);

@@ -185,7 +185,7 @@ export function applyPresets(paths: string[], evaluation: Evaluation): void {
     // Every option is followed both ways in any case, so only what ROCm's rules look at is carried into the project.
     if (
       mentionsTargets(value) ||
-      /^CMAKE_(TOOLCHAIN_FILE|CXX_COMPILER)$/.test(name) ||
+      /^CMAKE_(TOOLCHAIN_FILE|CXX_COMPILER|PROJECT_\w*INCLUDE\w*)$/.test(name) ||
       (store === "environment" && findVariable(name))
     ) {
       variables[store].set(name, eitherBinding(guard, bound(value), variables[store].get(name)));

@@ -41,7 +41,8 @@ function follow(unit: Unit, start: Artifact, usageOnly: boolean): Linked {
     for (const link of artifact.links) {
       const { name } = link;
       const guard = and(outer, link.guard);
-      if (guard === false || (usageOnly && link.scope === (artifact === start ? "interface" : "private"))) continue;
+      const bringsNoOptions = link.isLinkOnly || link.scope === (artifact === start ? "interface" : "private");
+      if (guard === false || (usageOnly && bringsNoOptions)) continue;
       const inside = name ? artifactsNamed(unit, name) : [];
       queue.push(...inside.map((each) => ({ artifact: each, guard })));
       if (inside.length > 0) continue;

@@ -11,6 +11,7 @@ import { listOf } from "../lists";
 import { patternOf } from "../patterns";
 import { versionFileContent } from "../versions";
 import { absolutePath } from "./paths";
+import { readTemplateText } from "./templates";
 
 const readFile: Handler = ({ args, span }, evaluation) => {
   const [[path, target]] = take(args, 2);
@@ -95,6 +96,9 @@ const globbing =
 const operations: Commands = {
   READ: readFile,
   STRINGS: readFile,
+  CONFIGURE({ args }, evaluation) {
+    for (const { value } of args) readTemplateText(value, evaluation);
+  },
   GLOB: globbing(matchingPaths),
   GLOB_RECURSE: globbing(matchingBelow),
   TO_CMAKE_PATH({ args, span }, evaluation) {
@@ -135,13 +139,5 @@ export const fileCommands: Commands = {
     if (!/^(FILES|PROGRAMS)$/.test(args[0]?.word ?? "") || args.some(({ word }) => word === "OPTIONAL")) return;
     const end = args.findIndex(({ word }) => word === "DESTINATION" || word === "TYPE");
     for (const { value, guard } of args.slice(1, end)) recordPaths(recorder, value, "needed", { span, guard });
-  },
-
-  // A template reads variables too.
-  configure_file({ args: [template] }, evaluation) {
-    const path = template && evaluation.projectPath(template.value);
-    const text = path?.endsWith(".in") ? evaluation.files.read(path)?.text : undefined;
-    for (const [, name = ""] of text?.matchAll(/(?:@|\$\{|#cmakedefine(?:01)? +)(\w+)/g) ?? [])
-      evaluation.recorder.unit.reads.add(name);
   },
 };

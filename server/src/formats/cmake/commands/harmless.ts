@@ -3,7 +3,7 @@ import { keywords } from "../call";
 /** Commands of CMake, its modules and rocm-cmake that neither set a variable by name nor bring a package. */
 const inert = keywords(`
   add_dependencies add_feature_info cmake_print_properties cmake_print_variables
-  cmake_pop_check_state cmake_push_check_state cmake_reset_check_state configure_package_config_file define_property
+  cmake_pop_check_state cmake_push_check_state cmake_reset_check_state define_property
   enable_testing export externalproject_add_stepdependencies externalproject_add_steptargets feature_summary
   fetchcontent_declare generate_export_header gtest_add_tests gtest_discover_tests catch_discover_tests
   include_regular_expression mark_as_advanced set_package_properties set_tests_properties

@@ -4,6 +4,7 @@ import { controlCommands } from "./control";
 import { externalProjectCommands } from "./externalProjects";
 import { fileCommands } from "./files";
 import { findCommands } from "./find";
+import { includeCommands } from "./include";
 import { linkCommands } from "./links";
 import { listCommands } from "./lists";
 import { mathCommands } from "./math";
@@ -16,6 +17,7 @@ import { propertyCommands } from "./properties";
 import { rocmCmakeCommands } from "./rocmCmake";
 import { stringCommands } from "./strings";
 import { targetCommands } from "./targets";
+import { templateCommands } from "./templates";
 import { variableCommands } from "./variables";
 
 /** Every command that we evaluate, but for those with a body. */
@@ -26,6 +28,7 @@ export const commands = new Map<string, Handler>(
     externalProjectCommands,
     fileCommands,
     findCommands,
+    includeCommands,
     linkCommands,
     listCommands,
     mathCommands,
@@ -38,6 +41,7 @@ export const commands = new Map<string, Handler>(
     rocmCmakeCommands,
     stringCommands,
     targetCommands,
+    templateCommands,
     variableCommands,
   ].flatMap((table) => Object.entries(table)),
 );

@@ -24,6 +24,10 @@ export function forEachTarget(
   evaluation.forEachForm(target?.value ?? empty, (form) => use(targetName(form), rest));
 }
 
+function isLinkOnly(name: string, args: Arg[]): boolean {
+  return args.some(({ word }) => word?.includes(`$<LINK_ONLY:${name}>`));
+}
+
 export function addLinks(target: string, args: Arg[], scope: Link["scope"], span: Span, evaluation: Evaluation): void {
   if (args.length === 0) return;
   const { recorder, targets, flow } = evaluation;
@@ -37,7 +41,7 @@ export function addLinks(target: string, args: Arg[], scope: Link["scope"], span
       if (fact.guard === false || /^(debug|optimized|general|)$/.test(text)) continue;
       const name = asString(value) ?? (targets.isOwn(targetName(value)) ? targetName(value) : undefined);
       const unrelated = text.includes("::") && isUnrelatedPackage(text.replace(/::.*/s, ""));
-      const link = { name, ...fact, scope, unrelated };
+      const link = { name, ...fact, scope, unrelated, isLinkOnly: isLinkOnly(text, args) };
       for (const each of artifacts) recorder.revise((draft) => draft.artifactOf(each)?.links.push(link));
       if (text.startsWith("-")) recordFlags(recorder, split(value, " "), { phase: "link", artifact: target }, place);
       else if (!targets.isTestedFor(text, fact.guard)) {

@@ -9,7 +9,7 @@ import type { Span } from "../../../values/span";
 import { asString, outline, spanOf } from "../../../values/strings";
 import { alternatives, concat, either, empty, literal, type Plain, symbol, unknown } from "../../../values/text";
 import { mayConcernRocm } from "../../../workspace/relevance";
-import { forEachName } from "../assign";
+import { forEachName, noteResult } from "../assign";
 import { keywords, Sections, take, type Call, type Commands } from "../call";
 import { isTrue } from "../comparisons";
 import type { Evaluation } from "../evaluation";
@@ -85,6 +85,15 @@ function recordModulePath(span: Span, evaluation: Evaluation): void {
   recordPaths(evaluation.recorder, listOf(places), "search", { span });
 }
 
+/** NAMES and CONFIGS say which package is searched for. The first argument then only names the results. */
+function searchedFor(name: string, sections: Sections): string {
+  const names = sections
+    .values("NAMES", "CONFIGS")
+    .flatMap(({ word }) => word?.replace(/(Config|-config)\.cmake$/, "") ?? []);
+  const isOwnSpelling = (each: string) => componentOfCMakePackage(each)?.cmakePackage === each;
+  return names.find(isOwnSpelling) ?? names.find(componentOfCMakePackage) ?? names[0] ?? name;
+}
+
 function findPackage({ name: command, args, span }: Call, evaluation: Evaluation): void {
   const { recorder } = evaluation;
   const [[target], rest] = take(args, 1);
@@ -96,10 +105,10 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
   }
 
   forEachName(target, evaluation, ({ name }) => {
-    const { order } = recorder;
-    recorder.revise(({ searches }) => searches.set(`${name}_FOUND`, order));
+    noteResult(`${name}_FOUND`, evaluation);
     recorder.providers++;
-    const component = componentOfCMakePackage(name);
+    const searched = searchedFor(name, sections);
+    const component = componentOfCMakePackage(searched);
     const module = sections.has(...configOnly) === true ? undefined : findModule(`Find${name}`, evaluation);
     // Projects carry copies of CMake's own modules, such as FindBoost: thousands of lines that tell us nothing.
     const isWorthRunning = module && (!isUnrelatedPackage(name) || mayConcernRocm(module.text));
@@ -117,11 +126,19 @@ function findPackage({ name: command, args, span }: Call, evaluation: Evaluation
     const rule = mode === "config" ? component?.versionCompatibility : undefined;
     evaluation.forEachForm(sections.first("")?.value ?? empty, (number) => {
       const version = requestOf(number, sections.has("EXACT") === true, rule);
-      recordDependency(recorder, { name, version, mode, optional: !isRequired, directory }, { span });
+      recordDependency(recorder, { name: searched, version, mode, optional: !isRequired, directory }, { span });
     });
-    if (!component && !isUnrelatedPackage(name)) recorder.unread(`the package ${name}`, { span }, true);
+    if (!component && !isUnrelatedPackage(searched)) recorder.unread(`the package ${name}`, { span }, true);
     if (component && component.id !== "rocm-cmake") useVariables("rocmPackage", evaluation);
     provideResults(name, isRequired || setting(`${name}_FOUND`, component ? true : undefined), evaluation);
+  });
+}
+
+function askPkgConfig({ args: [prefix] }: Call, evaluation: Evaluation): void {
+  forEachName(prefix, evaluation, ({ name }) => {
+    noteResult(`${name}_FOUND`, evaluation);
+    provideResults(name, setting(`${name}_FOUND`), evaluation);
+    for (const ending of ["LIBRARIES", "INCLUDE_DIRS"]) evaluation.provide(`${name}_${ending}`, unknown());
   });
 }
 
@@ -141,17 +158,15 @@ export const packageCommands: Commands = {
         isTrue(variables.lookUp(`${name}_FIND_REQUIRED`).value) === true;
       const result = either(isRequired || opaque(`${name} is found`), yes, no);
       const own = new Sections(rest, standardKeywords).first("FOUND_VAR")?.word;
-      for (const variable of [own ?? `${name}_FOUND`, `${name.toUpperCase()}_FOUND`])
+      for (const variable of [own ?? `${name}_FOUND`, `${name.toUpperCase()}_FOUND`]) {
+        noteResult(variable, evaluation);
         evaluation.provide(variable, result);
+      }
     });
   },
 
-  pkg_check_modules({ args: [prefix] }, evaluation) {
-    forEachName(prefix, evaluation, ({ name }) => {
-      provideResults(name, setting(`${name}_FOUND`), evaluation);
-      for (const ending of ["LIBRARIES", "INCLUDE_DIRS"]) evaluation.provide(`${name}_${ending}`, unknown());
-    });
-  },
+  pkg_check_modules: askPkgConfig,
+  pkg_search_module: askPkgConfig,
 
   fetchcontent_makeavailable({ args, span }, evaluation) {
     for (const { word = "whose name is unknown" } of args) {

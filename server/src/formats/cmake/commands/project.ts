@@ -1,7 +1,5 @@
 import { basename, join } from "node:path";
 import { compareVersions, isVersion } from "../../../catalog/version";
-import { recordDependency } from "../../../model/dependencies";
-import { recordPaths } from "../../../model/paths";
 import { recordUse } from "../../../model/uses";
 import type { Span } from "../../../values/span";
 import { asString, outline, slice, spanOf } from "../../../values/strings";
@@ -14,16 +12,16 @@ import { askingFor, cmakePolicy } from "../policies";
 import { findModule, runFile } from "../scripts";
 import { targetName } from "../targets";
 import { bound } from "../variables";
-import { isHarmlessModule, isUnrelatedPackage } from "./harmless";
+import { includeListedIn } from "./include";
 import { provideResults } from "./packages";
-import { declareOption } from "./variables";
 
 function enableLanguages(languages: Arg[], evaluation: Evaluation): void {
   for (const { value, guard, written } of languages) {
     evaluation.flow.when(guard, () =>
       evaluation.forEachForm(value, (form) => {
         const name = asString(form);
-        if (name === "HIP") {
+        // What we know of the language does not hold for a project that defines it by itself.
+        if (name === "HIP" && !findModule("CMakeDetermineHIPCompiler", evaluation)) {
           recordUse(evaluation.recorder, { component: "hip-lang", how: "language", name }, written);
           useVariables("hipLanguage", evaluation);
         }
@@ -73,6 +71,7 @@ function runSubdirectory(form: Plain, hasOwnBuildDirectory: boolean, span: Span,
   variables.directoryScope = outer;
 }
 
+const firstHooks = ["CMAKE_PROJECT_TOP_LEVEL_INCLUDES", "CMAKE_USER_MAKE_RULES_OVERRIDE"];
 const projectKeywords = keywords("VERSION COMPAT_VERSION SPDX_LICENSE DESCRIPTION HOMEPAGE_URL LANGUAGES");
 
 export const projectCommands: Commands = {
@@ -102,11 +101,14 @@ export const projectCommands: Commands = {
     const isTop = variables.directoryScope.parent === undefined;
     const version = sections.first("VERSION")?.value ?? empty;
     const parts = asString(version)?.split(".");
+    const hooks = ["CMAKE_PROJECT_INCLUDE", `CMAKE_PROJECT_${name?.word}_INCLUDE`];
+    for (const hook of hooks) includeListedIn(`${hook}_BEFORE`, span, evaluation);
     if (!recorder.met.get("project")) {
       recorder.met.put("project", true);
       recorder.revise(({ unit }) => Object.assign(unit, { name: name?.word ?? unit.name, span }));
       variables.cache.set("CMAKE_PROJECT_NAME", bound(name?.value ?? unknown()));
       runToolchain(evaluation);
+      for (const hook of firstHooks) includeListedIn(hook, span, evaluation);
     }
     evaluation.provide("PROJECT_NAME", name?.value ?? unknown());
     for (const prefix of ["PROJECT", name?.word ?? "PROJECT"]) {
@@ -120,34 +122,13 @@ export const projectCommands: Commands = {
       });
     }
     enableLanguages(sections.values("", "LANGUAGES"), evaluation);
+    for (const hook of hooks) includeListedIn(hook, span, evaluation);
   },
 
   enable_language: ({ args }, evaluation) => enableLanguages(args, evaluation),
 
   check_language({ args: [language] }, { variables }) {
     if (language?.word) variables.cache.set(`CMAKE_${language.word}_COMPILER`, bound(unknown()));
-  },
-
-  include({ args, span }, evaluation) {
-    const [[target], options] = take(args, 1);
-    const result = options.findIndex(({ word }) => word === "RESULT_VARIABLE");
-    if (result >= 0) evaluation.provide(options[result + 1]?.word ?? "", unknown());
-    const sharesPolicies = options.some(({ word }) => word === "NO_POLICY_SCOPE");
-    evaluation.forEachForm(target?.value ?? empty, (form) => {
-      const isNeeded = !options.some(({ word }) => word === "OPTIONAL");
-      if (isNeeded) recordPaths(evaluation.recorder, form, "needed", { span });
-      const name = targetName(form);
-      const path = evaluation.projectPath(form);
-      const module = /^[^/]+$/.test(name) && !name.endsWith(".cmake") ? findModule(name, evaluation) : undefined;
-      const file = module ?? (path === undefined ? undefined : evaluation.files.read(path));
-      if (file) runFile(file, evaluation, sharesPolicies);
-      else if (/(^|\/)FindHIP(\.cmake)?$/.test(name))
-        recordDependency(evaluation.recorder, { name: "HIP", mode: "module" }, { span });
-      else if (name === "CTest") declareOption("BUILD_TESTING", true, evaluation);
-      else if (!isHarmlessModule(name) && !isUnrelatedPackage(name.replace(/^Find/, ""))) {
-        evaluation.recorder.unread(`the include ${basename(name)}`, { span });
-      }
-    });
   },
 
   add_subdirectory({ args, span }, evaluation) {

@@ -1,13 +1,15 @@
+import { deviceTargets } from "../../../catalog/components";
 import { isRealTarget, mentionsTargets, recordPossibleGpus } from "../../../model/gpuLists";
-import type { Splitter } from "../../../model/model";
+import { SOME_SOURCES, type Splitter } from "../../../model/model";
 import { recordLinked } from "../../../model/uses";
 import { and } from "../../../values/guard";
 import { split } from "../../../values/lists";
 import type { Span } from "../../../values/span";
 import { asString, exactSpanOf } from "../../../values/strings";
-import { concat, empty, unknown, type Text } from "../../../values/text";
+import { concat, empty, literal, unknown, type Text } from "../../../values/text";
 import { assign, assignUnknown } from "../assign";
 import { byWrittenArgument, keywords, Sections, take, type Arg, type Call, type Commands } from "../call";
+import { isTrue } from "../comparisons";
 import { addOptions, COMPILE_OPTIONS, dropOptions, noteReset, readOptions } from "../compileOptions";
 import type { Evaluation } from "../evaluation";
 import { generate } from "../generatorExpressions";
@@ -20,7 +22,7 @@ import { addLinks } from "./links";
 import { ofDirectory, optionProperties } from "./options";
 import { setInCache } from "./variables";
 
-const someSources: Owner = { kind: "SOURCE", name: "some sources" };
+const someSources: Owner = { kind: "SOURCE", name: SOME_SOURCES };
 
 interface Property {
   name: Arg;
@@ -47,9 +49,12 @@ function store(owner: Owner, name: string, { items, mode }: Property, evaluation
 
 function setLanguage(path: string, property: string, value: Text, evaluation: Evaluation): void {
   const { recorder, directory, flow } = evaluation;
-  const language = { guard: flow.guard, value };
   if (property === "HIP_SOURCE_PROPERTY_FORMAT") recorder.revise(({ sources }) => sources.forFindHip.add(path));
-  if (property !== "LANGUAGE") return;
+  if (property !== "LANGUAGE" && property !== "HEADER_FILE_ONLY") return;
+  const language =
+    property === "LANGUAGE"
+      ? { guard: flow.guard, value }
+      : { guard: and(flow.guard, isTrue(value)), value: literal("none") };
   recorder.revise(({ sources }) =>
     path.includes("…") ? sources.unsureOfLanguages.add(directory) : sources.setLanguage(path, language),
   );
@@ -76,7 +81,12 @@ function setOptions({ kind, name: artifact }: Owner, name: string, property: Pro
   }
   const isKept = kind === "TARGET" && name === COMPILE_OPTIONS;
   if (isKept && !mode) dropOptions(artifact, evaluation);
-  if (name === `INTERFACE_${COMPILE_OPTIONS}` && !mode) noteReset(artifact, "interface", evaluation);
+  if (name === `INTERFACE_${COMPILE_OPTIONS}` && !mode) {
+    noteReset(artifact, "interface", evaluation);
+    // It is no artifact of the project, so it has no resets.
+    if (deviceTargets.has(artifact))
+      recorder.unit.settings.push({ name, ...recorder.fact({ span }), value: empty, scope: "property", artifact });
+  }
   const items = isKept ? addOptions(artifact, property.items, evaluation) : property.items;
   const { phase = "compile", prefix } = optionProperties.get(name.replace(forConsumers, "")) ?? {};
   const scope = forConsumers.test(name) ? "interface" : undefined;
@@ -91,7 +101,7 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
   if (!builtIn.test(name)) store(owner, name, property, evaluation);
   const value = generate(listOf(items));
   if (owner.kind === "CACHE" && name === "VALUE") return setInCache({ name: owner.name }, value, span, evaluation);
-  if (!["TARGET", "SOURCE", "DIRECTORY"].includes(owner.kind))
+  if (!["TARGET", "SOURCE", "DIRECTORY"].includes(owner.kind) && name !== "RULE_LAUNCH_COMPILE")
     return recordPossibleGpus(recorder, name, value, { span });
   if (owner.kind === "SOURCE") setLanguage(owner.name, name, listOf(items), evaluation);
   if (name === "IMPORTED_GLOBAL") makePackagesGlobal(evaluation);

@@ -21,6 +21,7 @@ import { findAll, patternOf, type Match } from "../patterns";
 import { derivedFrom, foundIndex, question, renewed } from "../symbols";
 import { summarisedText } from "../summary";
 import { computed, dependsOnVersion } from "../versions";
+import { readTemplateText } from "./templates";
 
 const joined = (args: Arg[]) => listOf(args, empty);
 const isAscii = (string: string) => Buffer.byteLength(string) === string.length;
@@ -148,6 +149,7 @@ const operations: Commands = {
   },
   REPLACE: producing(2, replaceText),
   CONFIGURE({ args: [input, target, ...options], span }, evaluation) {
+    readTemplateText(input?.value ?? empty, evaluation);
     const value = mapForms(input?.value ?? empty, (form) => {
       const parts = cut(form, "@");
       const isName = (part: Plain, at: number) => at % 2 === 0 || /^\w+$/.test(outline(part));
