@@ -260,6 +260,8 @@ export interface RocmPath extends Fact {
 export interface Program extends Fact {
   /** Without its directory. */
   name: string;
+  /** Set for a search that the build goes on without. */
+  isOptional?: boolean;
 }
 
 /** Stands for the artifact of what a CMake project gives to a command or to an external project. */

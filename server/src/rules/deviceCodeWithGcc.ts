@@ -1,10 +1,10 @@
 import { OTHER_BUILD, type Fact, type Flag, type Setting, type Unit } from "../model/model";
 import { and, compatible, implies, someTest, type Guard } from "../values/guard";
-import { somePiece } from "../values/text";
 import type { Rule } from "./rule";
 import { replacingAt, writtenAt } from "./support/advice";
 import { type ChosenCompiler, cxxCompilersOf, isGcc, mayBeNvidia } from "./support/compilers";
 import { compiledThroughHipDevice } from "./support/hipDevice";
+import { hasLauncher } from "./support/launchers";
 import { isCompiledWith } from "./support/links";
 import { reachOf } from "./support/scenarios";
 
@@ -62,13 +62,13 @@ function asksWhichCompiler(guard: Guard): boolean {
   return someTest(guard, ({ subject }) => /CXX_COMPILER_ID|COMPILER_IS_GNU|^compiler is /.test(subject));
 }
 
-/** Whether the project takes HIP's flags out of the command, or runs it through a program that may replace the compiler. */
-function altersCommand({ settings }: Unit, guard: Guard): boolean {
-  const alters = ({ name, value }: Setting) =>
-    /^(RULE_LAUNCH_COMPILE|(CMAKE_)?CXX_COMPILER_LAUNCHER)$/.test(name)
-      ? !somePiece(value, (piece) => piece.kind === "literal" && /cache|distcc|icecc/i.test(piece.text))
-      : name === "CMAKE_CXX_COMPILE_OBJECT" || name === "INTERFACE_COMPILE_OPTIONS";
-  return settings.some((each) => alters(each) && compatible(each.guard, guard) !== false);
+/** Whether the project takes HIP's flags out of the command, or may put another compiler into it. */
+function altersCommand(unit: Unit, guard: Guard): boolean {
+  const alters = ({ name }: Setting) => name === "CMAKE_CXX_COMPILE_OBJECT" || name === "INTERFACE_COMPILE_OPTIONS";
+  return (
+    hasLauncher(unit, "compile", guard) ||
+    unit.settings.some((each) => alters(each) && compatible(each.guard, guard) !== false)
+  );
 }
 
 function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {

@@ -2,10 +2,14 @@ import type { Artifact, Flag, Unit } from "../model/model";
 import { and, anyOf, compatible, implies, meeting } from "../values/guard";
 import { HOLE } from "../values/strings";
 import type { Problem, Rule } from "./rule";
+import { cxxCompilersOf } from "./support/compilers";
+import { hasLauncher } from "./support/launchers";
 import { hasUnknownOwner, isCompiledWith, linkedBy, mayCompile } from "./support/links";
 import { flagsOf } from "./support/lookups";
 
 const rdc = "-fgpu-rdc";
+// The second is that of Clang's new offload driver.
+const linksDeviceCode = [rdc, "--offload-link"];
 
 const project = (more: string) => `project(cells LANGUAGES HIP)
 add_executable(cells main.hip kernels.hip)
@@ -41,7 +45,8 @@ With this flag the device code is linked at the end, and only if the link comman
 };
 
 function mayLinkWithIt(flag: Flag, compile: Flag): boolean {
-  const mayBeIt = flag.word === rdc || (flag.word === HOLE && flag.phase === "link");
+  const isInFile = /^(@|--config\b)/.test(flag.word);
+  const mayBeIt = linksDeviceCode.includes(flag.word) || isInFile || (flag.word === HOLE && flag.phase === "link");
   return mayBeIt && flag.phase !== "compile" && compatible(flag.guard, compile.guard) !== false;
 }
 
@@ -59,6 +64,8 @@ function isRelocatable(unit: Unit, artifact: Artifact, flag: Flag): boolean {
 function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
   // An archive made with --emit-static-lib has had its device code linked.
   if (unit.flags.some(({ word }) => word === "--emit-static-lib")) return;
+  // A compiler may be named with flags, which then reach every command.
+  if (cxxCompilersOf(unit).some(({ name }) => name.includes(rdc))) return;
   const forAnyTarget = unit.flags.filter((flag) => hasUnknownOwner(unit, flag));
   for (const artifact of unit.artifacts.filter(({ kind }) => kind === "executable" || kind === "shared")) {
     const { artifacts, guards, complete } = linkedBy(unit, artifact);
@@ -80,8 +87,9 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
       ({ onlyFor = artifact.kind }) => onlyFor === artifact.kind || !hasHipSource,
     );
     if (!compile || linking.some((flag) => mayLinkWithIt(flag, compile))) continue;
+    const isSure = complete && unit.unread.length === 0 && !hasLauncher(unit, "link", compile.guard);
     yield {
-      severity: complete && unit.unread.length === 0 ? "warning" : "information",
+      severity: isSure ? "warning" : "information",
       span: compile.span,
       meetsWhere: meeting(compile.guard, whereLinked(compile)),
       message: `${artifact.name} has objects compiled with ${rdc}, but is linked without it. Add ${rdc} and --hip-link to its link options.`,

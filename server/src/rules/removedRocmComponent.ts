@@ -2,13 +2,13 @@ import { findChange, type ChangeKind } from "../catalog/changes";
 import { findComponent } from "../catalog/components";
 import { series } from "../catalog/releases";
 import { compareVersions } from "../catalog/version";
-import type { Dependency, Unit } from "../model/model";
+import type { Program, Unit } from "../model/model";
 import { spanOf } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { replacingAt } from "./support/advice";
 import { replacementFor, verdictOn } from "./support/changes";
 import { cxxCompilersOf } from "./support/compilers";
-import type { Scenario } from "./support/scenarios";
+import { atReach, type Scenario } from "./support/scenarios";
 
 const recipe = (when: string) => `class Rocminfo(CMakePackage):
     version("6.3.0")
@@ -20,7 +20,7 @@ export const removedRocmComponent: Rule = {
   description: `A package or a program is one that the applicable ROCm has removed or deprecated.
 
 Examples are the thunk, which became part of the HSA runtime in 6.3, \`hipcc.pl\`, and the CMake package \`ROCM\`. What is only
-deprecated is a hint.`,
+deprecated is a hint, and a search for a program that the project can do without is information.`,
   example: { file: "package.py", failing: recipe(""), corrected: recipe(`, when="@:6.2"`) },
   *check(unit, { scenarios }) {
     yield* endedComponents(unit, scenarios);
@@ -36,13 +36,14 @@ deprecated is a hint.`,
   },
 };
 
-type Named = Pick<Dependency, "name" | "guard" | "span">;
+type Named = Omit<Program, "order">;
 
-function removed(kind: ChangeKind, { name, guard, span }: Named, scenarios: Scenario[]): Problem[] {
+function removed(kind: ChangeKind, { name, guard, span, isOptional }: Named, scenarios: Scenario[]): Problem[] {
   const change = findChange(kind, name);
   const verdict = change && verdictOn(change, guard, scenarios);
   if (!verdict) return [];
-  const { severity, state, related } = verdict;
+  const { state, related } = verdict;
+  const severity = isOptional ? atReach("possible", verdict.severity) : verdict.severity;
   const successor = replacementFor(change, name) ?? "";
   const remedies = /^\S+$/.test(successor) ? replacingAt(span, name, successor) : [];
   return [{ severity, span, message: `${name} ${state}. Use ${successor}.`, related, remedies }];

@@ -60,17 +60,33 @@ function isKnown(name: string, { extraTargets, install }: RuleContext): boolean 
 function isMistake(name: string, entry: GpuEntry, list: GpuList, unit: Unit): boolean {
   // Patterns, placeholders and file names are not meant as processors.
   if (!/^(?!__)[\w-]+$/.test(name) || keyword.test(name)) return false;
-  const compilerReadsIt = list.role === "built" && (list.direct === true || goesToHipDevice(list, unit));
+  const compilerReadsIt =
+    list.role === "built" && (list.direct ? !mayBeResolved(list, unit) : goesToHipDevice(list, unit));
   if (isFamilyName(name)) return compilerReadsIt;
   // NVIDIA has a 90a too.
   if (findGpu(`gfx${name}`)) return compilerReadsIt && !mayBeNvidia(unit, entry.guard);
   if (cudaArchitecture.test(name)) return compilerReadsIt && isForAmd(entry, list, unit);
   // The enumerator prints gfx000 for the CPU, so lists name it in order to drop it.
   if (name === "gfx000") return list.role === "built";
-  if (compilerReadsIt) return true;
+  if (compilerReadsIt && !mayBeForIntel(unit)) return true;
   if (name.includes("_") && list.role !== "built") return false;
   const looksLikeOne = /^gfx\d[\da-z]{1,4}$|^gfx[\d-]+generic$/i.test(name) || nearestGpus(name).some(isRealTarget);
   return list.role === "built" ? looksLikeOne || /^gfx[^_]*$/i.test(name) : looksLikeOne;
+}
+
+/** Whether something unread comes between the variable and the HIP language, and may put GPUs for a word such as "auto". */
+function mayBeResolved({ consumer, order }: GpuList, { ecosystem, unread, uses }: Unit): boolean {
+  if (ecosystem !== "cmake" || consumer !== "CMAKE_HIP_ARCHITECTURES") return false;
+  const taken = uses.find((use) => use.how === "language" && use.order > order)?.order ?? Infinity;
+  return unread.some((each) => !each.isPackage && order < each.order && each.order < taken);
+}
+
+/** SYCL and HIP for SPIR-V take the same flag, with names such as bmg_g21 and generic. */
+function mayBeForIntel({ flags, settings }: Unit): boolean {
+  return (
+    flags.some(({ word }) => /^-fsycl|^--offload=spirv/.test(word)) ||
+    settings.some(({ name, value }) => /HIP_PLATFORM$/.test(name) && asString(value) === "spirv")
+  );
 }
 
 /** Whether HIP's package makes flags of the list as it stands, with no project in between to give its words a meaning. */

@@ -7,7 +7,7 @@ const rocLibrary = "::|blas|fft|rand|s[op]|prim|thrust|wmma|alution|prof|tracer|
 const rocmWords = [
   ["rocm(?<!procm)", `${atStart("roc")}(?:${rocLibrary})`, atStart("rccl")],
   [`${atStart("hip")}(?!c?he|po|e(?![a-z])|erc)`, `${atStart("hsa")}(?:(?![a-z])|kmt|co)`, "gfx\\d"],
-  ["amdgpu|amdgcn|amdhip|offload-arch|gpu_targ", ...["miopen", "migraphx", "comgr"].map(atStart)],
+  ["amd(?:gpu|gcn|hip|devicelibs|_smi|-dbgapi)|offload-arch|gpu_targ", ...["miopen", "migraphx", "comgr"].map(atStart)],
 ];
 // The hashes of Guix and Nix hold any letters.
 const notInHash = /(?<!"(?=[\da-z]{52}"|sha\d+[-:])[\w+/=:-]{0,100})/;

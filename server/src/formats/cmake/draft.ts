@@ -1,5 +1,5 @@
 import { HeldFacts, type ValueFacts } from "../../model/heldFacts";
-import type { Artifact, Fact, RocmPath, Unit } from "../../model/model";
+import type { Artifact, Fact, Unit } from "../../model/model";
 import type { Recorder } from "../../model/recorder";
 import type { Notes } from "./notes";
 import { Probes } from "./probes";
@@ -29,14 +29,15 @@ export class Draft {
     const unit = (this.unit = recorder.unit);
     for (const { facts } of notes) recorder.adopt(facts);
     for (const { revisions } of notes) for (const revise of revisions) revise(this);
-    for (const path of this.probes.optionalPaths(unit))
-      this.copies.set(path, { ...path, isOptional: true } as RocmPath);
+    for (const sought of this.probes.optional(unit))
+      this.copies.set(sought, { ...sought, isOptional: true } as typeof sought);
     const revised = <T extends Fact>(fact: T) => (this.copies.get(fact) ?? fact) as T;
     unit.gpuLists = unit.gpuLists.map(revised);
     unit.settings = unit.settings.map(revised);
     unit.flags = unit.flags.map(revised);
     unit.claims = unit.claims.map(revised);
     unit.paths = unit.paths.map(revised);
+    unit.programs = unit.programs.map(revised);
     // A test of X_FOUND before a search only spares a second one.
     unit.uses = unit.uses.map(revised).filter(({ name, order }) => order >= (this.searches.get(name) ?? 0));
   }

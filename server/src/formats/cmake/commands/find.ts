@@ -41,20 +41,18 @@ function finding(result: (name: Text) => Text): Handler {
     recordSearch(sections, span, evaluation);
     const paths = recorder.unit.paths.slice(known);
     // Of several names, each is only one more to try.
-    for (const { word, guard, written } of command === "find_program" && names.length === 1 ? names : []) {
-      if (word)
-        recorder.unit.programs.push({
-          ...recorder.fact({ span: written.span, guard }),
-          name: word.replace(/.*\//, ""),
-        });
-    }
+    const programs = (command === "find_program" && names.length === 1 ? names : []).flatMap(
+      ({ word, guard, written }) =>
+        word ? { ...recorder.fact({ span: written.span, guard }), name: word.replace(/.*\//, "") } : [],
+    );
+    recorder.unit.programs.push(...programs);
     const stems = new Set(names.map(({ word }) => word?.replace(/\.(exe|bat)$/, "")));
     const only = stems.size === 1 && /^[\w+.-]+$/.test(names[0]?.word ?? "") ? names[0]?.value : undefined;
     if (only && command === "find_library") recordPaths(recorder, only, "needed", { span });
     forEachName(target, evaluation, ({ name }) => {
       const found = only ? result(only) : unknown(span);
       const isFound = sections.has("REQUIRED") === true || whereFound(name);
-      recorder.revise(({ probes }) => probes.searches.push({ variable: name, paths }));
+      recorder.revise(({ probes }) => probes.searches.push({ variable: name, sought: [...paths, ...programs] }));
       // A variable that the project has already filled is not searched for.
       const old = variables.isUntouched(name) ? absent : variables.lookUp(name);
       const isKept = and(old.defined, asString(old.value) === "" ? false : isTrue(old.value));

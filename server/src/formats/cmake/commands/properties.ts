@@ -101,7 +101,7 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
   if (!builtIn.test(name)) store(owner, name, property, evaluation);
   const value = generate(listOf(items));
   if (owner.kind === "CACHE" && name === "VALUE") return setInCache({ name: owner.name }, value, span, evaluation);
-  if (!["TARGET", "SOURCE", "DIRECTORY"].includes(owner.kind) && name !== "RULE_LAUNCH_COMPILE")
+  if (!["TARGET", "SOURCE", "DIRECTORY"].includes(owner.kind) && !name.startsWith("RULE_LAUNCH_"))
     return recordPossibleGpus(recorder, name, value, { span });
   if (owner.kind === "SOURCE") setLanguage(owner.name, name, listOf(items), evaluation);
   if (name === "IMPORTED_GLOBAL") makePackagesGlobal(evaluation);

@@ -1,0 +1,19 @@
+import type { Setting, Unit } from "../../model/model";
+import { compatible, type Guard } from "../../values/guard";
+import { somePiece } from "../../values/text";
+
+const launchers = {
+  compile: /^(RULE_LAUNCH_COMPILE|(CMAKE_)?CXX_COMPILER_LAUNCHER)$/,
+  link: /^(RULE_LAUNCH_LINK|(CMAKE_)?(CXX|HIP)_LINKER_LAUNCHER)$/,
+};
+
+function isCompilerCache({ value }: Setting): boolean {
+  return somePiece(value, (piece) => piece.kind === "literal" && /cache|distcc|icecc/i.test(piece.text));
+}
+
+/** Whether CMake runs the commands of a phase through a program that may change them. */
+export function hasLauncher({ settings }: Unit, phase: keyof typeof launchers, guard: Guard): boolean {
+  return settings.some(
+    (each) => launchers[phase].test(each.name) && !isCompilerCache(each) && compatible(each.guard, guard) !== false,
+  );
+}
