@@ -45,6 +45,11 @@ describe("missing-hsa-runtime", () => {
 describe("missing-rocm-dependency", () => {
   const { finds, allows } = casesOf("missing-rocm-dependency");
   finds("a library in a recipe", spec("", "hipcc a.cpp «-lrocfft»"), "warning");
+  finds(
+    "it behind another project's build for ROCm",
+    spec("BuildRequires: kokkos-rocm-devel", "hipcc a.cpp «-lrocfft»"),
+    "information",
+  );
   finds("it behind an unknown package", cmake(`find_package(Kokkos)\n${linking("«roc::rocblas»")}`), "information");
   allows("what a package brings along", cmake(`find_package(rocsolver)\n${linking("roc::rocblas hip::host")}`));
   allows(

@@ -8,8 +8,6 @@ import { hasUnknownOwner, isCompiledWith, linkedBy, mayCompile } from "./support
 import { flagsOf } from "./support/lookups";
 
 const rdc = "-fgpu-rdc";
-// The second is that of Clang's new offload driver.
-const linksDeviceCode = [rdc, "--offload-link"];
 
 const project = (more: string) => `project(cells LANGUAGES HIP)
 add_executable(cells main.hip kernels.hip)
@@ -44,9 +42,13 @@ With this flag the device code is linked at the end, and only if the link comman
   },
 };
 
+/** The flag, its like in Clang's new offload driver, or a file of flags. */
+function mayLinkDeviceCode(word: string): boolean {
+  return word === rdc || /^(--offload-link$|@|--config\b)/.test(word);
+}
+
 function mayLinkWithIt(flag: Flag, compile: Flag): boolean {
-  const isInFile = /^(@|--config\b)/.test(flag.word);
-  const mayBeIt = linksDeviceCode.includes(flag.word) || isInFile || (flag.word === HOLE && flag.phase === "link");
+  const mayBeIt = mayLinkDeviceCode(flag.word) || (flag.word === HOLE && flag.phase === "link");
   return mayBeIt && flag.phase !== "compile" && compatible(flag.guard, compile.guard) !== false;
 }
 
@@ -107,13 +109,15 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
   }
 }
 
-function* inCommands({ flags }: Unit, compiling: Flag[]): Iterable<Problem> {
+function* inCommands({ flags, settings }: Unit, compiling: Flag[]): Iterable<Problem> {
+  // hipcc adds these to each of its commands.
+  if (settings.some(({ name }) => name === "HIPCC_LINK_FLAGS_APPEND")) return;
   const commandOf = (flag: Flag) => flags.filter(({ span }) => span === flag.span);
   const links = flags.filter(
     ({ phase, word, language }) => phase === "both" && word.endsWith(".o") && language === "HIP",
   );
   for (const link of links) {
-    if (commandOf(link).some(({ word }) => word === rdc || word === HOLE)) continue;
+    if (commandOf(link).some(({ word }) => mayLinkDeviceCode(word) || word === HOLE)) continue;
     const compile = compiling.find(
       (each) =>
         each.order < link.order &&

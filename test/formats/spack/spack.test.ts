@@ -121,6 +121,15 @@ describe("dependencies", () => {
   it.each(["^hip", "^kokkos+rocm"])("accepts a look-up under %s", (spec) =>
     expectQuiet(recipe(method(`if "${spec}" in self.spec:\n    return [self.spec["hip"].hipcc]`), "Package")),
   );
+  it.each(['self.spec.dependencies("rocblas")', 'self.spec["blas"].name == "rocblas"'])("doubts under %s", (test) =>
+    expectFindings(recipe(method(`if ${test}:\n    return [self.spec["«rocblas»"].prefix]`), "Package"), [
+      "information missing-rocm-dependency",
+    ]),
+  );
+  it("accepts a look-up in the spec of a dependent", () =>
+    expectQuiet(
+      recipe('def setup_dependent_package(self, module, spec):\n    module.blas = spec["rocblas"]', "Package"),
+    ));
   it("sees targets that are not passed on", () =>
     expectFindings(recipe('«depends_on("rocblas")»'), ["information gpu-targets-not-forwarded"]));
   it("asks nothing of a library for CUDA", () => expectQuiet(recipe('depends_on("hipblas+cuda")'), forwarding));

@@ -120,9 +120,9 @@ export class Dependencies {
       if (/[(/]|\.so\b/.test(name)) this.recordCapability(each);
       else if (!name.includes(HOLE)) recordDependency(recorder, { name, version, phase, optional }, place);
       const isForeign = recorder.unit.ecosystem === "amd-rpm" && isFedoraOnly(name);
-      if (phase === "build" && (isForeign || (name.includes(HOLE) && mayBeRocm(name)))) {
-        recorder.unread(isForeign ? name : "a dependency whose name is unknown", place);
-      }
+      if (phase !== "build") continue;
+      if (isForeign || isRocmFlavour(name)) recorder.unread(name, place);
+      else if (name.includes(HOLE) && mayBeRocm(name)) recorder.unread("a dependency whose name is unknown", place);
     }
   }
 
@@ -172,4 +172,9 @@ function spanInLine(text: Plain, line: Span): Span {
   const last = text.findLast(isInLine)?.span;
   if (!first || !last) return spanOf(text) ?? line;
   return { file: line.file, start: first.start, end: Math.max(first.end, last.end) };
+}
+
+/** Another project's build for ROCm, such as kokkos-rocm-devel, requires the parts of ROCm that it uses. */
+function isRocmFlavour(name: string): boolean {
+  return /^(?!rocm-)[\w.+-]+-(rocm|hip)(-devel)?$/.test(name);
 }

@@ -74,6 +74,8 @@ function argumentFor(recipe: Recipe, self: HostObject, method: string, name: str
   if (/^(spack_|run_|build_)?env$/.test(name) || (index === 0 && /^setup_\w*environment$/.test(method))) {
     return environmentModifications(recipe);
   }
+  // These methods get the spec of another package.
+  if (method.startsWith("setup_dependent_") && name === "spec") return unknownValue();
   if (method === "flag_handler" && index === 1) return sequence("list", [unknownItems()]);
   return (name === "pkg" ? self.attribute?.(name, span) : knownObject(recipe, name, span)) ?? unknownValue();
 }

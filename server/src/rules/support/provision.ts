@@ -36,7 +36,13 @@ export function provisionFor(unit: Unit, use: Use): Provision {
   const { dependencies } = unit;
   const inTime = use.how === "variable" ? dependencies.filter(({ order }) => order < use.order) : dependencies;
   const inSight = inTime.filter(({ directory = "" }) => use.directory?.startsWith(directory) ?? true);
-  return provisionOf({ ...unit, dependencies: inSight }, use.component ?? "", use.guard);
+  const provision = provisionOf({ ...unit, dependencies: inSight }, use.component ?? "", use.guard);
+  // A Spack recipe has many ways to ask whether a package is in its graph, before it looks that up.
+  const mayBeTestedFor =
+    unit.ecosystem === "spack" && use.how === "lookup" && someTest(use.guard, ({ kind }) => kind === "opaque");
+  if (provision.by !== "nothing" || !mayBeTestedFor) return provision;
+  const what = "what the condition around it tests for";
+  return { by: "maybe", what, place: { ...use, what } };
 }
 
 export function isLacking(provision: Provision): provision is Extract<Provision, { by: "maybe" | "nothing" }> {
