@@ -39,6 +39,7 @@ it.each([
   ],
   ["a ; (\nb #| ( #| ( |# ( |# c", ["a", "b", "c"]],
   ["(a #;(b c) #;#;d e '#;f g)", [["a", ["quote", "g"]]]],
+  ['(a (b (c #\\) ")") ; )\n #(d)) \'(e) [])', [["a", ["b", ["c", "#\\)", '")"'], ["d"]], ["quote", ["e"]], []]]],
   ["#!/bin/sh\nexec guile (\n!#\na #!r6rs b", ["a", "b"]],
 ])("reads %j as Guile does", (text, expected) => {
   const { forms, damaged } = read(text);

@@ -1,5 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { expectFindings, expectQuiet, findingsOf, projectOf } from "../../support/check";
+import { Workspace } from "../../../server/src/workspace/workspace";
+import {
+  expectFindings,
+  expectQuiet,
+  findingsOf,
+  memoryDisk,
+  projectOf,
+  root,
+  withoutMarks,
+} from "../../support/check";
 import { component, flags, header, phase, recipe } from "./support";
 
 const typo = ["error unknown-gfx-arch"];
@@ -190,6 +199,27 @@ describe("modules", () => {
     ["", "(@ (amd hip) hip)"],
   ])("follows%s to %s", (imports, variable) => expectFindings(user(imports, variable), ["error unsupported-gfx-arch"]));
 
+  it.each([
+    [" #:export (hip)", "", ["error unsupported-gfx-arch"]],
+    ["", "(export hip)", ["error unsupported-gfx-arch"]],
+    [" #:export (other)", "", []],
+  ])("follows a plain definition only where it is exported:%s%s", (option, statement, expected) => {
+    const files = user(" #:use-module (amd hip)", "hip");
+    files["amd/hip.scm"] =
+      `${header("amd hip", option)}(define hip (package (name "hipamd") (version "5.7.1")))\n${statement}`;
+    return expectFindings(files, expected);
+  });
+
+  it("follows an edit of an imported module", async () => {
+    const files = withoutMarks(user(" #:use-module (amd hip)", "hip"));
+    const workspace = new Workspace(memoryDisk(files));
+    const release = async () => (await workspace.projectOf(`${root}lab/tiles.scm`)).units[1].releases[0].version;
+    expect(await release()).toBe("5.7.1");
+    files["amd/hip.scm"] = files["amd/hip.scm"].replace("5.7.1", "6.4.3");
+    workspace.changed(`${root}amd/hip.scm`);
+    expect(await release()).toBe("6.4.3");
+  });
+
   it("evaluates only what it needs of another module, and starts no unit there", async () => {
     const project = await projectOf({
       "lab/tiles.scm":
@@ -209,7 +239,8 @@ describe("modules", () => {
         header() +
         component("viewer", "viewer", "1", "(inputs (list kit))") +
         component("kit", "kit", "1", "(propagated-inputs (list hipamd))") +
-        component("editor", "editor", "1", "(inputs (list zlib))"),
+        component("editor", "editor", "1", "(inputs (list zlib))") +
+        `(define-public pager (let ((commit "abc")) (package (name "pager") (version commit))))`,
     });
     expect(project.units.map(({ name }) => name)).toEqual(["the file", "viewer", "kit"]);
   });
@@ -252,9 +283,9 @@ describe("files as people save them", () => {
     ));
 
   it.each([
-    "(define x (let loop () (loop)))",
+    "(define hip-x (let loop () (loop)))",
     `(define x (let loop ((s "gfx90a")) (loop (string-append s s))))`,
-    `(define x (let loop ((s '(1))) (loop (append s s))))`,
+    `(define hip-x (let loop ((s '(1))) (loop (append s s))))`,
     `(define x ${"(list ".repeat(5000)}${")".repeat(5000)})`,
   ])("names the limit that ends evaluation, and keeps earlier findings (%#)", async (endless) => {
     const files = recipe(withHip + flags(`"-DGPU_TARGETS=gfx924"`));

@@ -167,9 +167,8 @@ export class Builds {
     if (!isPackage(self)) return unknown(site);
     const inputs = fields.flatMap((field) => inputsOf(self.get(field)));
     const recorder = self === this.current?.record ? this.current.recorder : undefined;
-    const unsearched = inputFields
-      .filter((field) => !fields.includes(field))
-      .map((field) => ({ field, inputs: inputsOf(self.get(field)) }));
-    return lookUp(inputs, this.scheme.evaluate(parts[0], scope), site, recorder, unsearched);
+    const fieldWith = (label: string) =>
+      inputFields.find((field) => inputsOf(self.get(field)).some((input) => input.label === label));
+    return lookUp(inputs, this.scheme.evaluate(parts[0], scope), site, recorder, fieldWith);
   }
 }

@@ -37,13 +37,13 @@ class Wanted extends Testable {
   }
 }
 
-/** Looks up an input by its label. The need is recorded where there is a recorder. `unsearched` has the package's other fields. */
+/** Looks up an input by its label. The need is recorded where there is a recorder. `fieldWith` names the field that has a label. */
 export function lookUp(
   inputs: Input[],
   key: Value | undefined,
   site: Span,
   recorder?: Recorder,
-  unsearched: { field: string; inputs: Input[] }[] = [],
+  fieldWith?: (label: string) => string | undefined,
 ): Value {
   const label = stringOf(key);
   if (label === undefined) return unknown(site);
@@ -58,8 +58,7 @@ export function lookUp(
     if (!recorder || !component || found.length > 0) return;
     if (implies(recorder.fact({ span: site }).guard, present)) return;
     const areAllNamed = inputs.every((input) => input.label !== undefined);
-    const holder = unsearched.find((each) => each.inputs.some((input) => input.label === label));
-    const unsearchedList = areAllNamed ? holder?.field : undefined;
+    const unsearchedList = areAllNamed ? fieldWith?.(label) : undefined;
     const nameSpan = exactSpanOf(textOf(key));
     recordUse(recorder, { component, how: "lookup", name: label, nameSpan, unsearchedList }, { span: site });
   });

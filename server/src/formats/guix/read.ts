@@ -1,7 +1,6 @@
 import { noteUnparsed } from "../../languages/brackets";
 import { unknown, type Value } from "../../languages/functional/values";
 import { FileVariables } from "../../languages/functional/variables";
-import { readImported } from "../../languages/importedFiles";
 import { standardScheme } from "../../languages/scheme";
 import { headOf, partsOf } from "../../languages/scheme/data";
 import { definedName } from "../../languages/scheme/forms";
@@ -40,7 +39,7 @@ export function readGuix(file: SourceFile, reading: Reading): void {
   const builds = new Builds(scheme, reading, {
     mention: (value, field) => mentions.get(value)?.find((span) => contains(field, span)),
     isNearRocm({ span }) {
-      const source = span.file === file.path ? file : readImported(reading.files, span.file);
+      const source = reading.files.read(span.file);
       return !!source && mentionsRocm(source);
     },
   });

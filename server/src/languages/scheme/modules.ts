@@ -2,12 +2,12 @@ import { dirname, join } from "node:path";
 import type { Lazy } from "../functional/evaluation";
 import { Scope } from "../functional/scope";
 import { unknown, type Value } from "../functional/values";
-import { readImported } from "../importedFiles";
-import { perFile, type Files, type SourceFile } from "../source";
+import type { Files, SourceFile } from "../source";
 import { cdr, headOf, keywordArguments, nameOf, partsOf } from "./data";
 import { definedName, definedValue } from "./forms";
 import { Macro, type Scheme } from "./interpreter";
-import { readStretch, syntaxOf } from "./syntax";
+import { outlineOf } from "./outline";
+import { syntaxOf } from "./syntax";
 
 interface Import {
   /** Such as "gnu/packages/rocm". */
@@ -56,26 +56,6 @@ function importsOf(forms: Value[]): Import[] {
   return specifications.map(importOf).filter(({ path }) => path !== "" && !library.test(path));
 }
 
-/** Where each top-level definition stands. A distribution's modules are huge, so only what is asked for is parsed. */
-const outlineOf = perFile((file) => {
-  const heads = [...file.text.matchAll(/^\(define\S*\s+\(*([^\s()]+)/gm)];
-  const definitions = new Map<string, () => Value[]>();
-  heads.forEach(({ 0: head, 1: name = "", index }, position) => {
-    let forms: Value[] | undefined;
-    const end = heads[position + 1]?.index ?? file.text.length;
-    const read = () => {
-      const syntax = readStretch(file, index, end);
-      return syntax.damaged.length > 0 ? [] : syntax.forms;
-    };
-    definitions.set(head.startsWith("(define-module") ? "" : name, () => (forms ??= read()));
-  });
-  const exported = [...file.text.matchAll(/(?:#:export\s*\(|^\(export\s)([^)]*)/gm)].flatMap(([, names = ""]) =>
-    names.split(/\s+/),
-  );
-  const published = heads.flatMap(([head, name]) => (/^\S*-public\s/.test(head) && name) || []);
-  return { definitions, exported: new Set([...exported, ...published]) };
-});
-
 /** The modules of a workspace, each definition evaluated when it is first needed. */
 export class Modules {
   /** The scope of the file that is being checked. */
@@ -112,7 +92,7 @@ export class Modules {
 
   private read(path: string): SourceFile | undefined {
     if (path === "" || library.test(path)) return undefined;
-    if (!this.sources.has(path)) this.sources.set(path, readImported(this.files, join(this.base, `${path}.scm`)));
+    if (!this.sources.has(path)) this.sources.set(path, this.files.read(join(this.base, `${path}.scm`)));
     return this.sources.get(path);
   }
 
@@ -122,9 +102,7 @@ export class Modules {
       for (const { path, original } of imports) {
         const there = original(name);
         const file = there === undefined ? undefined : this.read(path);
-        const outline = file && outlineOf(file);
-        if (there && file && outline?.exported.has(there) && outline.definitions.has(there))
-          return this.scopeOf(file).find(there);
+        if (there && file && outlineOf(file).exports(there)) return this.scopeOf(file).find(there);
       }
       return undefined;
     };
@@ -137,11 +115,11 @@ export class Modules {
   private scopeOf(file: SourceFile): Scope {
     const known = this.scopes.get(file.path);
     if (known) return known;
-    const { definitions } = outlineOf(file);
-    const imported = this.importer(importsOf(definitions.get("")?.() ?? []));
+    const outline = outlineOf(file);
+    const imported = this.importer(importsOf(outline.header()));
     const scope: Scope = new Scope((name) => {
-      const forms = definitions.get(name);
-      return forms ? scope.define(name, this.definition(forms()[0], scope)).find(name) : imported(name);
+      const forms = outline.definition(name);
+      return forms ? scope.define(name, this.definition(forms[0], scope)).find(name) : imported(name);
     });
     this.scopes.set(file.path, scope);
     return scope;

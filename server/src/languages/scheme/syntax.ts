@@ -32,8 +32,9 @@ const prefixes = new Map([
 
 export const syntaxOf = perFile((file): Syntax => {
   const source = parsableText(file);
-  const whole = readStretch(file, 0, source.length);
-  if (whole.damaged.length === 0) return whole;
+  // A module may hold thousands of packages that nobody asks for.
+  const { tokens, isBroken } = tokensOf(file.text.slice(0, source.length), 0, { foldsInnerLists: true });
+  if (!isBroken) return { forms: nest(file, tokens), damaged: [] };
   // By convention only a top-level form has a bracket in the first column, so one mistake costs one form.
   const starts = [0, ...[...source.matchAll(/\n\(/g)].map(({ index }) => index + 1)];
   const parts = starts.map((start, index) => readStretch(file, start, starts[index + 1] ?? source.length, true));
@@ -45,6 +46,19 @@ export function readStretch(file: SourceFile, start: number, end: number, mend =
   const first = tokensOf(source, start);
   const { tokens } = first.isBroken && mend ? tokensOf(withoutOpenQuote(source), start) : first;
   return { forms: nest(file, tokens), damaged: first.isBroken ? [spanIn(file, { start, end })] : [] };
+}
+
+/** A list that is parsed when its items are first needed. */
+function foldedList(file: SourceFile, span: Span): Value {
+  let parsed: Value | undefined;
+  return {
+    kind: "list",
+    span,
+    get items() {
+      parsed ??= readStretch(file, span.start, span.end).forms[0];
+      return parsed?.kind === "list" ? parsed.items : [];
+    },
+  };
 }
 
 /**
@@ -115,6 +129,7 @@ function nest(file: SourceFile, tokens: Token[]): Value[] {
 }
 
 function datumOf(file: SourceFile, token: Token): Value {
+  if (token.type === "list") return foldedList(file, spanIn(file, token));
   if (token.type === "string") return text(stringText(file, token.start + 1, token.end - 1));
   const spelling = file.text.slice(token.start, token.end);
   if (/^#(t|f|true|false)$/i.test(spelling)) return boolean(/^#t/i.test(spelling));

@@ -1,6 +1,6 @@
 export interface Token {
   /** A word is a symbol, keyword, character, boolean or number. A prefix, such as a quote, bears on the next datum. */
-  type: "open" | "close" | "prefix" | "string" | "word";
+  type: "open" | "close" | "prefix" | "string" | "word" | "list";
   start: number;
   end: number;
 }
@@ -26,29 +26,40 @@ const token = new RegExp(
   "y",
 );
 
-/** The tokens of Guile's syntax and of G-expressions, with `offset` added to their places. */
-export function tokensOf(source: string, offset: number): Tokens {
+/**
+ * The tokens of Guile's syntax and of G-expressions, with `offset` added to their places.
+ * With `foldsInnerLists`, each list inside a top-level form is one token of the type "list".
+ */
+export function tokensOf(source: string, offset: number, { foldsInnerLists = false } = {}): Tokens {
   const tokens: Token[] = [];
   const awaited: string[] = [];
   let isBroken = false;
+  /** Where in `tokens` the latest inner list starts. */
+  let inner = 0;
   const lacksDatum = () => tokens.at(-1)?.type === "prefix";
   token.lastIndex = 0;
   for (let match; (match = token.exec(source));) {
     const { 1: comment, 2: open, 3: close, 4: prefix, 5: string, 6: closingQuote, 7: word } = match;
     let type: Token["type"] | undefined;
+    let start = match.index + offset;
     if (comment) {
       const end = endOfBlockComment(source, match.index);
       isBroken ||= end === undefined;
       token.lastIndex = end ?? source.length;
     } else if (open) {
       type = "open";
-      awaited.push(open === "[" ? "]" : ")");
+      if (awaited.push(open === "[" ? "]" : ")") === 2) inner = tokens.length;
     } else if (close) {
       type = "close";
       if (awaited.pop() !== close || lacksDatum()) isBroken = true;
+      if (foldsInnerLists && awaited.length === 1) {
+        type = "list";
+        start = tokens[inner]?.start ?? start;
+        tokens.length = inner;
+      }
     } else if (string && !closingQuote) isBroken = true;
     else type = prefix ? "prefix" : string ? "string" : word ? "word" : undefined;
-    if (type) tokens.push({ type, start: match.index + offset, end: token.lastIndex + offset });
+    if (type) tokens.push({ type, start, end: token.lastIndex + offset });
   }
   return { tokens, isBroken: isBroken || awaited.length > 0 || lacksDatum() };
 }
