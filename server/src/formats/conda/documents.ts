@@ -1,5 +1,5 @@
 import { written, type SourceFile } from "../../languages/source";
-import { anyOf, type Guard } from "../../values/guard";
+import { always, anyOf, type Guard } from "../../values/guard";
 import { outline, slice, spanOf } from "../../values/strings";
 import { literal, type Text } from "../../values/text";
 import type { Reading } from "../format";
@@ -7,7 +7,8 @@ import type { Segment, Template } from "./jinja/template";
 import { text, truth, truthOf, unknownValue, type Value } from "./jinja/values";
 import { itemsOf, nodesAt, parseTree, type Node } from "./tree";
 
-export type Document = ReturnType<typeof parseTree>;
+/** `segments` is the text that was parsed. */
+export type Document = ReturnType<typeof parseTree> & { segments: Segment[] };
 
 /** Cuts a stretch of a file into lines, each under the selector at its end, such as `# [linux]`. */
 function selectedLines(file: SourceFile, template: Template, { flow }: Reading): (stretch: Text) => Iterable<Segment> {
@@ -35,13 +36,14 @@ function selectedLines(file: SourceFile, template: Template, { flow }: Reading):
 /** conda-build's way: selectors and Jinja make the text, which is then YAML. */
 export function readTemplated(file: SourceFile, template: Template, reading: Reading): Document {
   const segments = template.segments(written(file, 0, file.text.length), selectedLines(file, template, reading));
-  return parseTree(segments, reading);
+  return { ...parseTree(segments, reading), segments };
 }
 
 /** rattler-build's way: the file is YAML, with a context, `if` items, and Jinja inside its strings. */
 export function readStructured(file: SourceFile, template: Template, reading: Reading): Document {
   const { flow } = reading;
-  const { root, broken } = parseTree([{ guard: true, value: written(file, 0, file.text.length) }], reading);
+  const segments = [always(written(file, 0, file.text.length))];
+  const { root, broken } = parseTree(segments, reading);
 
   function resolved(node: Node): Node[] {
     if (node.kind === "scalar") return [{ ...node, guard: flow.guard, text: template.render(node.text) }];
@@ -85,5 +87,5 @@ export function readStructured(file: SourceFile, template: Template, reading: Re
     if (context.kind !== "mapping") continue;
     for (const entry of context.entries) template.define(entry.key, valueOf(entry.value), spanOf(entry.written));
   }
-  return { root: root && resolved(root)[0], broken };
+  return { root: root && resolved(root)[0], broken, segments };
 }

@@ -7,6 +7,7 @@ import { asString, outline, spanOf } from "../../values/strings";
 import { isPlain, type Text } from "../../values/text";
 import type { Reading } from "../format";
 import { readStructured, readTemplated } from "./documents";
+import { noteInvalidYaml } from "./invalidYaml";
 import { Template } from "./jinja/template";
 import { text, textOf } from "./jinja/values";
 import { recordRequirements } from "./requirements";
@@ -34,7 +35,9 @@ export function readConda(file: SourceFile, reading: Reading): void {
   const variants = readVariants(file.path, recorder, reading);
   const template = new Template(recorder, reading, isStructured ? "${{" : "{{", builtIn);
   for (const [name, { value, written }] of variants) template.define(name, text(value), spanOf(written));
-  const { root, broken } = (isStructured ? readStructured : readTemplated)(file, template, reading);
+  const { root, broken, segments } = (isStructured ? readStructured : readTemplated)(file, template, reading);
+  // A tag that was not evaluated, such as an include, may hold what is lacking.
+  if (broken && recorder.unit.unread.length === 0) noteInvalidYaml(segments, reading);
   if (broken) recorder.unread("the part of the recipe that is no valid YAML", { span });
   if (!root) return;
 

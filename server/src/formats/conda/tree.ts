@@ -1,4 +1,4 @@
-import { isMap, isScalar, isSeq, parseDocument, type Scalar } from "yaml";
+import { isMap, isScalar, isSeq, parseDocument, type Document, type Scalar } from "yaml";
 import { Budget } from "../../values/budget";
 import { and, anyOf, assuming, type Guard } from "../../values/guard";
 import { upToLimit } from "../../values/stages";
@@ -31,9 +31,7 @@ export function parseTree(segments: Segment[], reading: Reading): { root?: Node;
   const { budget } = reading;
   const outlines = segments.map(({ value }) => outline(value));
   const source = outlines.join("").slice(0, affordableLength(segments, reading));
-  const document = withoutStackTraces(() =>
-    parseDocument(source, { uniqueKeys: false, schema: "failsafe", prettyErrors: false }),
-  );
+  const document = parseYaml(source);
   // Scalars are visited in order, so one cursor serves them all.
   let [cursor, offset] = [0, 0];
 
@@ -102,11 +100,11 @@ function affordableLength(segments: Segment[], reading: Reading): number {
 }
 
 /** The parser makes an Error for each fault of the text, and their stacks would take most of its time. */
-function withoutStackTraces<T>(run: () => T): T {
+export function parseYaml(source: string): Document.Parsed {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
-    return run();
+    return parseDocument(source, { uniqueKeys: false, schema: "failsafe", prettyErrors: false });
   } finally {
     Error.stackTraceLimit = stackTraceLimit;
   }
