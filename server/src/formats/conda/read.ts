@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { spanIn, type SourceFile } from "../../languages/source";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { equals, standIn } from "../../values/conditions";
-import { and, anyOf, isExact, not, type Guard } from "../../values/guard";
+import { and, anyOf, isExact, not, someTest, type Guard } from "../../values/guard";
 import { asString, outline, spanOf } from "../../values/strings";
 import { isPlain, type Text } from "../../values/text";
 import type { Reading } from "../format";
@@ -13,7 +13,7 @@ import { text, textOf } from "./jinja/values";
 import { recordRequirements } from "./requirements";
 import { defaultScript, Scripts } from "./scripts";
 import { itemsOf, nodesAt, type Node } from "./tree";
-import { builtIn, readVariants } from "./variants";
+import { builtIn, pinsFor, readVariants } from "./variants";
 
 export const recipeFiles = ["recipe.yaml", "meta.yaml"];
 
@@ -47,18 +47,16 @@ export function readConda(file: SourceFile, reading: Reading): void {
   if (version) environment.set("PKG_VERSION", version);
   const scripts = new Scripts(recorder, reading, (name) => environment.get(name));
 
-  // Among several releases of ROCm, a skip that we cannot evaluate may be what leaves one out.
-  const hasSeveralRocms = [...variants].some(([name, { value }]) => /rocm|hip/i.test(name) && !isPlain(value));
-  const unknownSkip = !hasSeveralRocms || standIn("the recipe is not skipped");
+  const hasSeveralRocms = [...variants].some(([name, { value }]) => /roc|hip|rccl/i.test(name) && !isPlain(value));
 
-  function readPackage(owner: Node, name: Text | undefined, fallback?: string): void {
+  const readPackage = (owner: Node, name: Text | undefined, fallback?: string) => {
     if (name) environment.set("PKG_NAME", name);
-    recordRequirements(recorder, owner);
+    recordRequirements(recorder, owner, pinsFor([root, owner], variants));
     scripts.run(owner, fallback);
     scripts.runTests(owner);
-  }
+  };
 
-  flow.when(whereBuilt(root, unknownSkip), () => {
+  flow.when(whereBuilt(root, hasSeveralRocms), () => {
     const name = textAt(root, "package", "name") ?? textAt(root, "recipe", "name");
     recorder.unit.name = asString(name ?? []) || recorder.unit.name;
     if (version) recordPackageVersion(recorder, recorder.unit.name, version, { span });
@@ -75,7 +73,7 @@ export function readConda(file: SourceFile, reading: Reading): void {
     for (const cache of nodesAt(root, "cache")) readPackage(cache, name, defaultScript);
     outputs.forEach((output, index) => {
       // Each output is built in an environment of its own.
-      const own = and(outputs.length === 1 || equals("output", String(index)), whereBuilt(output, unknownSkip));
+      const own = and(outputs.length === 1 || equals("output", String(index)), whereBuilt(output, hasSeveralRocms));
       const outputName = textAt(output, "name") ?? textAt(output, "package", "name");
       flow.when(own, () => readPackage(output, outputName, isStructured ? defaultScript : undefined));
     });
@@ -89,10 +87,13 @@ function textAt(owner: Node, ...path: string[]): Text | undefined {
 }
 
 /** Where a recipe or an output is not skipped. One that is always skipped on Linux is still checked. */
-function whereBuilt(owner: Node, ifUnknown: Guard): Guard {
+function whereBuilt(owner: Node, hasSeveralRocms: boolean): Guard {
   const skips = nodesAt(owner, "build", "skip").filter(
     (node) => node.kind === "scalar" && /^true$/i.test(outline(node.text)),
   );
   const built = not(anyOf(skips.map(({ guard }) => guard)));
-  return and(owner.guard, built === false || (isExact(built) ? built : ifUnknown));
+  // Among several releases of ROCm, a skip that we cannot evaluate may be what leaves one out.
+  const isUnknown = !isExact(built) || someTest(built, ({ kind }) => kind === "opaque");
+  if (isUnknown && hasSeveralRocms) return and(owner.guard, standIn("the recipe is not skipped"));
+  return and(owner.guard, built === false || !isExact(built) || built);
 }

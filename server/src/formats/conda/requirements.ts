@@ -1,17 +1,17 @@
 import { recordDependency } from "../../model/dependencies";
 import type { VersionRequest } from "../../model/model";
 import { recordPackage, requestOfBound } from "../../model/packageLists";
-import type { Recorder } from "../../model/recorder";
+import { within, type Place, type Recorder } from "../../model/recorder";
 import { compareVersions } from "../../catalog/version";
-import { and } from "../../values/guard";
+import { and, type Guarded } from "../../values/guard";
 import { cut, outline, slice, spanOf, trim } from "../../values/strings";
-import { alternatives, type Plain } from "../../values/text";
+import { alternatives, type Plain, type Text } from "../../values/text";
 import { itemsOf, nodesAt, type Node } from "./tree";
 
 const phases = { build: "build", host: "build", run: "run" } as const;
 
-/** The requirements of a recipe or of one of its outputs. */
-export function recordRequirements(recorder: Recorder, owner: Node): void {
+/** The requirements of a recipe or of one of its outputs. `pinsOf` gives the versions that variants have for a package. */
+export function recordRequirements(recorder: Recorder, owner: Node, pinsOf: (name: string) => Guarded<Text>[]): void {
   for (const [section, phase] of Object.entries(phases)) {
     for (const item of nodesAt(owner, "requirements", section).flatMap(itemsOf)) {
       if (item.kind !== "scalar") continue;
@@ -20,10 +20,22 @@ export function recordRequirements(recorder: Recorder, owner: Node): void {
         if (name === "") continue;
         const written = slice(trim(value), channel.length, whole.length);
         const place = { span: spanOf(written) ?? recorder.unit.span, guard: and(item.guard, guard) };
-        recordPackage(recorder, written, { phase, version: requestOf(trim(slice(trim(value), whole.length))) }, place);
+        const rest = trim(slice(trim(value), whole.length));
+        recordPackage(recorder, written, { phase, version: requestOf(rest) }, place);
+        if (phase === "build" && channel === "" && rest.length === 0) recordPins(recorder, name, pinsOf(name), place);
         // compiler("hip") installs HIP's headers and libraries too.
         if (name === "hip-compiler") recordDependency(recorder, { name: "hip-devel", phase, implicit: true }, place);
       }
+    }
+  }
+}
+
+/** A bare name in `build` or `host` takes its version from the variant of that name. */
+function recordPins(recorder: Recorder, name: string, pins: Guarded<Text>[], place: Place): void {
+  for (const pin of pins) {
+    for (const { guard, value } of alternatives(pin.value)) {
+      const version = requestOf(value);
+      if (version) recordDependency(recorder, { name, version, implicit: true }, within(place, and(pin.guard, guard)));
     }
   }
 }

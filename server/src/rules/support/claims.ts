@@ -3,7 +3,18 @@ import { majorOf, seriesOf, type Version } from "../../catalog/version";
 import type { Claim } from "../../model/model";
 import { isRocmTest } from "../../model/versions";
 import { isHipBuildTest, ROCM, versionStartsWith } from "../../values/conditions";
-import { allOf, and, assuming, compatible, exclude, forgetting, implies, not, type Guard } from "../../values/guard";
+import {
+  allOf,
+  and,
+  assuming,
+  compatible,
+  exclude,
+  forgetting,
+  implies,
+  isApproximate,
+  not,
+  type Guard,
+} from "../../values/guard";
 import { contains, spanKey, type Span } from "../../values/span";
 import type { Related } from "../rule";
 import { reach, reachedIn, reachOf, type Reach, type Scenario } from "./scenarios";
@@ -68,10 +79,13 @@ function contradictingPairs(claims: Claim[]): Contradiction[] {
       if (!implies(narrow.where, wide.where)) continue;
       if (allOf([narrow.where, not(violation(first.claim)), not(violation(second.claim))]) !== false) continue;
       const isDeliberate = narrow.claim.kind === "abort";
+      const choice = assuming(narrow.where, wide.where);
+      // A stand-in that both share may be what rules that choice out.
+      const isDoubtful = choice !== true && isApproximate(narrow.where);
       return {
         claim: second.claim,
         other: first.claim,
-        reach: reachOf(assuming(narrow.where, wide.where), !isDeliberate),
+        reach: isDoubtful ? "possible" : reachOf(choice, !isDeliberate),
       };
     }
     return [];
