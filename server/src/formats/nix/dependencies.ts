@@ -1,12 +1,13 @@
 import { componentsOfPackage } from "../../catalog/components";
 import { nextAfter } from "../../catalog/version";
 import { recordInput } from "../../languages/functional/inputs";
-import { stringOf, textOf, valueBehind, type Value } from "../../languages/functional/values";
+import { stringOf, textOf, valueBehind, type Unknown, type Value } from "../../languages/functional/values";
 import { nothing } from "../../languages/nix/attributes";
 import type { Nix } from "../../languages/nix/interpreter";
 import { flattened } from "../../languages/nix/library";
 import { itemsOf } from "../../languages/functional/lists";
 import { within, type Place, type Recorder } from "../../model/recorder";
+import { and, implies } from "../../values/guard";
 import type { Text } from "../../values/text";
 import { Derivation } from "./derivation";
 
@@ -59,8 +60,14 @@ export class Inputs {
     const name = packageIn(path);
     // Nixpkgs has a clang and an llvm of its own.
     if (/^(clang|llvm)$/.test(name ?? "") && !/rocm/i.test(path ?? "")) return;
-    const optional = value.kind === "unknown" ? value.optional : undefined;
+    const optional = value.kind === "unknown" && value.optional && !this.isAsserted(value, place);
     recordInput(this.recorder, { name, version, implicit, optional }, { ...place, span });
+  }
+
+  /** An argument that defaults to null is required after all where an assertion demands it. */
+  private isAsserted(argument: Unknown, { guard = true }: Place): boolean {
+    const asserted = this.nix.assertedAt(this.recorder.unit.span);
+    return implies(and(asserted, guard), this.nix.holds(argument)) === true;
   }
 
   private addOwn(input: Derivation, place: Place, implicit: boolean): void {

@@ -1,7 +1,7 @@
 import type { Budget } from "../../values/budget";
 import type { Flow } from "../../values/flow";
-import { not, type Guard } from "../../values/guard";
-import type { Span } from "../../values/span";
+import { allOf, not, or, type Guard } from "../../values/guard";
+import { contains, type Span } from "../../values/span";
 import { Evaluation, type Lazy } from "../functional/evaluation";
 import { Scope } from "../functional/scope";
 import { boolean, listOf, number, stringOf, text, textOf, unknown, where } from "../functional/values";
@@ -34,6 +34,7 @@ const mostInstances = 16;
 /** Evaluates one Nix file. What comes from outside it is unknown, but keeps its attribute path as its name. */
 export class Nix extends Evaluation {
   private readonly instances = new Map<SyntaxNode, number>();
+  private readonly assertions: { span: Span; holds: Guard }[] = [];
   outside: Outside = { valueOf: () => undefined };
 
   constructor(
@@ -64,6 +65,12 @@ export class Nix extends Evaluation {
     return where(value, (form) =>
       form.kind === "boolean" ? form.guard : form.kind === "unknown" ? this.holds(form) : this.flow.undecidable(),
     );
+  }
+
+  /** What the assertions around a place demand. */
+  assertedAt(place: Span): Guard {
+    this.budget.step(undefined, this.assertions.length / 16);
+    return allOf(this.assertions.filter(({ span }) => contains(span, place)).map(({ holds }) => holds));
   }
 
   spanOf(node: SyntaxNode): Span {
@@ -177,6 +184,7 @@ export class Nix extends Evaluation {
       case "assert_expression": {
         const [fails, place] = [not(this.truth(part("condition"))), this.spanOf(field(node, "condition") ?? node)];
         this.flow.when(fails, () => this.aborted(fails, place));
+        this.assertions.push({ span, holds: or(not(this.flow.guard), not(fails)) });
         return part("body");
       }
       case "if_expression":
