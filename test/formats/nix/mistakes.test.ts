@@ -27,6 +27,7 @@ describe("a derivation", () => twins("default.nix", file, [
   ["strings compared", "fragile-version-comparison", kiln(`cmakeFlags = lib.optional («rocmPackages.clr.version >= "6.0"¦lib.versionAtLeast rocmPackages.clr.version "6.0"») "-DGRAPHS=ON";`)],
   ["the runtime linked", "missing-hsa-runtime", kiln(`NIX_LDFLAGS = "-lhsa-runtime64";«¦»`, "rocm-cmake «¦rocm-runtime»")],
   ["a library linked", "missing-rocm-dependency", kiln(`makeFlags = [ "LIBS=-l«rocfft¦rocblas»" ];`, "clr rocblas")],
+  ["a library beside a stand-in", "missing-rocm-dependency", kiln(`buildPhase = "cc -shared stub.c -o libhipsparselt.so «-lrocfft¦»";`)],
   ["hipcc for the HIP language", "hipcc-as-hip-compiler", flags(`"-DCMAKE_HIP_COMPILER=#{lib.getExe' rocmPackages.clr "«hipcc¦amdclang++»"}"`)],
   ["a host's flag", "host-flag-on-device", kiln(`env.HIPFLAGS = "«¦-Xarch_host »-fcf-protection";`)],
   ["an old standard", "cxx-standard-too-old", flags(`"-DCMAKE_CXX_STANDARD=«14¦17»"`, "clr rocprim"), "7.0.2"],
@@ -42,5 +43,7 @@ describe("a sound derivation", () => sound("default.nix", file, [
   ["a package set for each option", `{ old ? false }: stdenv.mkDerivation { pname = "kiln"; buildInputs = with (if old then rocmPackages_5 else rocmPackages_6); [ clr rocblas ]; }`],
   ["a flag for each target", kiln(`env.HIPFLAGS = "--offload-arch=" + lib.concatStringsSep " --offload-arch=" rocmPackages.clr.gpuTargets;`)],
   ["a release older than the catalog", kiln(`src = pkgs.fetchFromGitHub { rev = "roc-3.1.0"; };`, "rocm-thunk"), "6.4.3"],
+  ["a stand-in for a library", kiln(`buildPhase = "$CC -shared stub.c -o libhipsparselt.so; cc -shared stub.c -o $out/lib/libhipsparselt.so.0; cc a.c -L. -lhipsparselt";`)],
+  ["a stand-in for the runtime", kiln(`buildPhase = "cc -shared stub.c -o $out/lib/libhsa-runtime64.so.1";`, "rocm-cmake")],
   ["targets being taken out", kiln(`postPatch = ''substituteInPlace Makefile --replace-fail "--offload-arch=gfx999" ""'';`)],
 ]));

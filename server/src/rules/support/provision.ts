@@ -49,14 +49,22 @@ export function isLacking(provision: Provision): provision is Extract<Provision,
   return provision.by === "maybe" || provision.by === "nothing";
 }
 
-/** Whether the unit is the component that it uses, or makes a target of that name. */
+/** Whether the unit is the component that it uses, or makes a target or a library of that name. */
 export function definesItself(unit: Unit, use: Use): boolean {
   const { ecosystem, name } = unit;
   const packaged = name.replace(/-(git|bin|split)$/, "");
-  if (ecosystem !== "cmake") return componentsOfPackage(ecosystem, packaged).some(({ id }) => id === use.component);
+  if (ecosystem !== "cmake")
+    return componentsOfPackage(ecosystem, packaged).some(({ id }) => id === use.component) || makesLibrary(unit, use);
   const owner = use.component && findComponent(use.component);
   const isOwner = owner && [owner.cmakePackage, owner.library].includes(name.toLowerCase());
   return isOwner || artifactsNamed(unit, use.name.replace(/^-l/, "")).length > 0;
+}
+
+/** A recipe may compile a stand-in for a library, with `-o`. */
+function makesLibrary({ flags, uses }: Unit, { component, how }: Use): boolean {
+  if (how !== "library") return false;
+  const outputs = new Set(flags.filter(({ previous }) => previous === "-o").map(({ word }) => word));
+  return uses.some((use) => use.component === component && outputs.has(use.name));
 }
 
 /**
