@@ -55,3 +55,19 @@ BDEPEND=">=dev-build/rocm-cmake-6.1-r2"`;
     ["sci-libs/rocFFT", "= 6.3.2", "run", "free"],
   ]);
 });
+
+describe("a release that is older than the catalog", () => {
+  const chosen = { rocm: "6.4.3" };
+  const hcc = cmake("-DHIP_PLATFORM=hcc");
+
+  it.each([
+    { "sci-libs/hipCUB/hipCUB-2.10.0.ebuild": text(hip, hcc) },
+    { "dev-util/kit/kit-3.3.0.ebuild": text('RDEPEND="=dev-util/rocminfo-$(ver_cut 1-2)*"', hcc) },
+    { "dev-util/kit/kit-2.6.0-r1.ebuild": text('RDEPEND="=dev-util/rocminfo-${PV}*"') },
+  ])("is not judged by the chosen ROCm (%#)", (files) => expectFindings(files, [], chosen));
+
+  it("is not taken from the version of another package", async () => {
+    const findings = await findingsOf({ "dev-util/kit/kit-3.3.0.ebuild": text(hip, hcc) }, chosen);
+    expect(findings.map(({ code }) => code)).toEqual(["removed-rocm-option"]);
+  });
+});

@@ -1,10 +1,12 @@
 import { basename, dirname, join } from "node:path";
-import { compareVersions, majorOf, type Version } from "../../catalog/version";
+import { followsRocmVersion } from "../../catalog/components";
+import { series } from "../../catalog/releases";
+import { compareVersions, isVersion, majorOf, seriesOf, type Version } from "../../catalog/version";
 import { Shell } from "../../languages/shell/shell";
 import { spanIn, written, type SourceFile } from "../../languages/source";
 import { recordArguments } from "../../model/commandLine";
 import { recordPhase } from "../../model/gpuLists";
-import type { Unit } from "../../model/model";
+import type { Claim, Unit } from "../../model/model";
 import { recordPackageVersion, recordSource } from "../../model/versions";
 import { split } from "../../values/lists";
 import { upToLimit } from "../../values/stages";
@@ -51,6 +53,7 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
   for (const [variable, phase] of Object.entries(dependencyVariables)) recordDependencies(shell, variable, phase);
 
   dropOutgrownVersion(recorder.unit);
+  if (version && isOldRelease(recorder.unit, `${category}/${name}`, version)) recorder.unit.predatesCatalog = true;
 
   for (const phase of phases) {
     // Eclasses call the functions that are named after a phase.
@@ -60,6 +63,14 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
     if (phase === "configure" || phase === "compile") shell.environment.mayBuild();
   }
   recordArguments(recorder, shell.getArray("DISTUTILS_ARGS"), { span });
+}
+
+/** Whether an ebuild is of a ROCm that is older than all in the catalog: as a component, or by pins that follow its version. */
+function isOldRelease({ claims }: Unit, name: string, version: string): boolean {
+  if (!isVersion(version) || series.some((each) => compareVersions(version, each.version) >= 0)) return false;
+  const isInStep = ({ kind, exact }: Claim) =>
+    kind === "dependency" && [version, seriesOf(version)].includes(exact ?? "");
+  return followsRocmVersion("gentoo", name) || claims.some(isInStep);
 }
 
 /**
