@@ -1,5 +1,5 @@
 import { effort } from "./effort";
-import { LimitExceeded, limits } from "./limits";
+import { LimitExceeded, limits, type ReadingStopped } from "./limits";
 import type { Span } from "./span";
 
 const operationsPerStep = 48;
@@ -11,7 +11,7 @@ export class Budget {
   /** The statement being evaluated, to which a limit is reported. */
   place?: Span;
   /** The first limit after which a reader went on with what it had. */
-  stop?: { error: LimitExceeded; place?: Span };
+  stop?: { error: ReadingStopped; place?: Span };
   steps = 0;
   depth = 0;
   private effortCharged = effort.spent;
@@ -38,7 +38,7 @@ export class Budget {
   }
 
   /** Notes a limit that ended one stage of a reading. Once, it leaves some steps for the stages that follow. */
-  noteStop(error: LimitExceeded): void {
+  noteStop(error: ReadingStopped): void {
     if (this.stop) return;
     this.stop = { error, place: this.place };
     this.steps = Math.min(this.steps, limits.steps * 0.9);

@@ -19,8 +19,10 @@ export function describeLimit(limit: keyof typeof limits): string {
   return `the limit of ${limits[limit].toLocaleString("en-US")} ${descriptions[limit]}`;
 }
 
-/** Ends the evaluation of a project. What was recorded before it is still checked. */
-export class LimitExceeded extends Error {
+/** Ends the evaluation of a project, at what its message names. What was recorded before it is still checked. */
+export class ReadingStopped extends Error {}
+
+export class LimitExceeded extends ReadingStopped {
   constructor(readonly limit: keyof typeof limits) {
     super(describeLimit(limit));
   }

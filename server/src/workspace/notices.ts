@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Unit } from "../model/model";
 import type { Finding } from "../rules/rule";
-import { describeLimit, LimitExceeded } from "../values/limits";
+import { describeLimit, ReadingStopped } from "../values/limits";
 import type { Span } from "../values/span";
 import { isWidened } from "../values/text";
 
@@ -16,7 +16,7 @@ function limitNotice(message: string, span: Span): Finding {
 export function stopNotice(error: unknown, span: Span): Finding {
   // Parsers recurse without counting, so the stack is their limit.
   const overflowed = error instanceof RangeError && error.message.includes("call stack");
-  if (!overflowed && !(error instanceof LimitExceeded)) return faultNotice(error, span, "The reader");
+  if (!overflowed && !(error instanceof ReadingStopped)) return faultNotice(error, span, "The reader");
   const limit = overflowed ? describeLimit("nesting") : error.message;
   return limitNotice(`Checking stopped here, at ${limit}. What follows was not checked.`, span);
 }

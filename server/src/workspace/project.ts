@@ -6,7 +6,7 @@ import { Recorder } from "../model/recorder";
 import type { Finding } from "../rules/rule";
 import { Budget } from "../values/budget";
 import { Flow } from "../values/flow";
-import { LimitExceeded, limits } from "../values/limits";
+import { LimitExceeded, limits, ReadingStopped } from "../values/limits";
 import { oversizeNotice, stopNotice, wideningNotices } from "./notices";
 import type { Snapshot } from "./snapshot";
 
@@ -82,7 +82,7 @@ function gather(
     if (budget.stop) throw budget.stop.error;
   } catch (error) {
     if (error instanceof Outdated) throw error;
-    const stop = error instanceof LimitExceeded ? budget.stop : undefined;
+    const stop = error instanceof ReadingStopped ? budget.stop : undefined;
     const span = stop?.place ?? place();
     project.notices.push(stopNotice(stop?.error ?? error, span));
     for (const unit of project.units) {

@@ -71,3 +71,9 @@ describe("a release that is older than the catalog", () => {
     expect(findings.map(({ code }) => code)).toEqual(["removed-rocm-option"]);
   });
 });
+
+it("allows blanks between targets only for a component that splits at them", async () => {
+  const blanks = text(hip, cmake('-DGPU_TARGETS="«gfx90a gfx908»"'));
+  await expectFindings({ "dev-util/kit/kit-5.7.1.ebuild": blanks }, ["warning gpu-list-separator"]);
+  await expectFindings({ "dev-util/rocprofiler/rocprofiler-5.7.1.ebuild": blanks.replace(/[«»]/g, "") }, []);
+});

@@ -1,19 +1,11 @@
 import type { YAMLError } from "yaml";
-import { LimitExceeded } from "../../values/limits";
+import { ReadingStopped } from "../../values/limits";
 import type { Span } from "../../values/span";
 import { HOLE, outline, slice, spanOf } from "../../values/strings";
 import { concatAll } from "../../values/text";
 import type { Reading } from "../format";
 import type { Segment } from "./jinja/template";
 import { parseYaml } from "./tree";
-
-/** Ends a reading as a limit does, and so reaches the user as the same notice. */
-class InvalidYaml extends LimitExceeded {
-  constructor(reason: string) {
-    super("nesting");
-    this.message = `text that is no valid YAML (${reason})`;
-  }
-}
 
 /** Tells the user where a recipe is no valid YAML, unless our own rendering of its Jinja may be to blame. */
 export function noteInvalidYaml(segments: Segment[], { budget }: Reading): void {
@@ -24,7 +16,7 @@ export function noteInvalidYaml(segments: Segment[], { budget }: Reading): void 
   const certain = segments.filter(({ guard }) => guard === true);
   if (certain.length < segments.length && firstFault(certain)?.span.start !== fault.span.start) return;
   budget.place = fault.span;
-  budget.noteStop(new InvalidYaml(fault.reason));
+  budget.noteStop(new ReadingStopped(`text that is no valid YAML (${fault.reason})`));
 }
 
 function firstFault(segments: Segment[]): { span: Span; reason: string } | undefined {

@@ -26,7 +26,7 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
   const fullName = basename(file.path, ".ebuild");
   const [, name = fullName, version, revision] = /^(.+?)-(\d[\w.]*)(?:-(r\d+))?$/.exec(fullName) ?? [];
   const category = basename(dirname(dirname(file.path)));
-  const recorder = reading.startUnit({ name, span, ecosystem: "gentoo" });
+  const recorder = reading.startUnit({ name: `${category}/${name}`, span, ecosystem: "gentoo" });
   // An overlay with a ROCm of its own says where that lives in its copy of the eclass.
   const eclass = reading.files.read(join(file.path, "../../../eclass/rocm.eclass"));
   recorder.unit.hasRocmInOpt = /^[^#\n]*\/opt\/rocm/m.test(eclass?.text ?? "");
@@ -46,14 +46,14 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
   shell.set("AMDGPU_TARGETS", symbol({ is: "targets", separator: " " }));
   upToLimit(reading, () => shell.run(written(file, 0, file.text.length), span));
 
-  recordPackageVersion(recorder, `${category}/${name}`, shell.get("PV"), { span });
+  recordPackageVersion(recorder, recorder.unit.name, shell.get("PV"), { span });
   const [source] = split(shell.get("SRC_URI"), " \t\n");
   if (source) recordSource(recorder, source.value, { span, guard: source.guard });
   for (const variable of metadata) recordTargetFlags(recorder, shell.get(variable), { span });
   for (const [variable, phase] of Object.entries(dependencyVariables)) recordDependencies(shell, variable, phase);
 
   dropOutgrownVersion(recorder.unit);
-  if (version && isOldRelease(recorder.unit, `${category}/${name}`, version)) recorder.unit.predatesCatalog = true;
+  if (version && isOldRelease(recorder.unit, version)) recorder.unit.predatesCatalog = true;
 
   for (const phase of phases) {
     // Eclasses call the functions that are named after a phase.
@@ -66,7 +66,7 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
 }
 
 /** Whether an ebuild is of a ROCm that is older than all in the catalog: as a component, or by pins that follow its version. */
-function isOldRelease({ claims }: Unit, name: string, version: string): boolean {
+function isOldRelease({ claims, name }: Unit, version: string): boolean {
   if (!isVersion(version) || series.some((each) => compareVersions(version, each.version) >= 0)) return false;
   const isInStep = ({ kind, exact }: Claim) =>
     kind === "dependency" && [version, seriesOf(version)].includes(exact ?? "");
