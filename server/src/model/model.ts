@@ -280,6 +280,8 @@ export interface Artifact extends Fact {
   /** The values of the variables from which it took its language standards. */
   standards: Text;
   resets: Reset[];
+  /** Set where a command that could not be read was given its name, and may have changed anything about it. */
+  isAltered?: boolean;
 }
 
 /** A target's compile options, or those that it hands on, being replaced as a whole. */

@@ -59,11 +59,13 @@ function missesUsers(standard: Standard, unit: Unit): boolean {
   return !usersOfLibraries(unit).some((user) => isDefinedUnder(user, standard));
 }
 
-/** Whether each target that links a library also links one of another package, which may demand a newer standard. */
+/** Whether each target that links a library may get a newer standard from another package or an unread command. */
 function mayBeRaised({ artifact }: Standard, unit: Unit): boolean {
   const isForeign = ({ name, unrelated }: Link) => !!name?.includes("::") && !unrelated && !componentOfTarget(name);
   const users = usersOfLibraries(unit).filter(({ name }) => !artifact || name === artifact);
-  return users.length > 0 && users.every((user) => linkedBy(unit, user, true).outside.some(isForeign));
+  return (
+    users.length > 0 && users.every((user) => user.isAltered || linkedBy(unit, user, true).outside.some(isForeign))
+  );
 }
 
 function isNeedingLink({ name = "" }: Link): boolean {

@@ -35,7 +35,7 @@ that has a compile rule or a launcher of its own, or that replaces the options o
       yield { ...writtenAt(flag.text, flag.span), severity: "warning", message };
     }
     if (!compilers.some(isGcc)) return;
-    for (const { what, span, guard } of hipFlagsForCxx(unit)) {
+    for (const { what, span, guard, isAltered } of hipFlagsForCxx(unit)) {
       const candidates = compilers.filter((each) => compatible(each.guard, guard) !== false);
       // What a user gives in place of a default is unknown; another compiler that the unit names itself may win.
       const hasRival = (gcc: ChosenCompiler) =>
@@ -47,7 +47,7 @@ that has a compile rule or a launcher of its own, or that replaces the options o
       const gcc = candidates.find((each) => isGcc(each) && meets(each) && !hasRival(each));
       if (!gcc || mayBeNvidia(unit, guard) || asksWhichCompiler(guard) || altersCommand(unit, guard)) continue;
       yield {
-        severity: "warning",
+        severity: isAltered ? "information" : "warning",
         span,
         meetsWhere: and(guard, gcc.guard),
         message: `${what} needs Clang, but the C++ compiler is ${gcc.name}. Use ROCm's clang++, or hip::host for code without kernels.`,
@@ -71,7 +71,7 @@ function altersCommand(unit: Unit, guard: Guard): boolean {
   );
 }
 
-function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {
+function hipFlagsForCxx(unit: Unit): (Fact & { what: string; isAltered?: boolean })[] {
   const reachesCxx = (flag: Flag) =>
     flag.phase !== "link" &&
     unit.artifacts.some(
@@ -86,7 +86,11 @@ function hipFlagsForCxx(unit: Unit): (Fact & { what: string })[] {
       (flag.language ? flag.language === "CXX" : !flag.compiler && reachesCxx(flag)),
   );
   return [
-    ...compiledThroughHipDevice(unit).map(({ link }) => ({ ...link, what: link.name })),
+    ...compiledThroughHipDevice(unit).map(({ link, artifact: { isAltered } }) => ({
+      ...link,
+      what: link.name,
+      isAltered,
+    })),
     ...flags.map((flag) => ({ ...flag, what: nameOf(flag) })),
   ];
 }

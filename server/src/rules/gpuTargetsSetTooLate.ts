@@ -50,8 +50,10 @@ target_link_libraries(blur PRIVATE hip::device)`,
       if (isPassedOn(unit, setting, (list) => styleOf(list.consumer) !== "package")) continue;
       // An include that we could not read may have set the targets in time.
       const mayBeInTime = unit.unread.some(({ order, isPackage }) => order < find.order && !isPackage);
+      const mayBeHandedOver = unit.artifacts.some(({ name, isAltered }) => isAltered && name === use.artifact);
       yield {
-        severity: mayBeInTime || (inTime.length > 0 && isReused(setting, unit)) ? "information" : "warning",
+        severity:
+          mayBeInTime || mayBeHandedOver || (inTime.length > 0 && isReused(setting, unit)) ? "information" : "warning",
         span: setting.nameSpan ?? setting.span,
         meetsWhere: meeting(setting.guard, use.guard),
         message: `${setting.name} is set after find_package(${find.name}) has read it, so ${use.name} ${inTime.length > 0 ? "keeps the earlier targets" : "builds for a default GPU"}. Set it first.`,

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { componentOfTarget } from "../../catalog/components";
 import { opaque, setting } from "../../values/conditions";
 import { and, assuming, not, or, type Guard } from "../../values/guard";
 import { nonEmpty } from "../../values/lists";
@@ -47,6 +48,14 @@ function isDefined(name: string, { variables, recorder }: Evaluation): Guard {
   return (store === "ENV" ? variables.environment : variables.cache).get(inner).defined;
 }
 
+function isTarget(name: string, { targets, recorder, budget }: Evaluation): Guard {
+  if (componentOfTarget(name) && budget.place) {
+    const test = recorder.fact({ span: budget.place });
+    recorder.revise((draft) => (draft.testOfRocmTarget ??= test));
+  }
+  return targets.exists(name);
+}
+
 type Unary = (form: Plain, evaluation: Evaluation) => Guard | undefined;
 
 const byName =
@@ -59,7 +68,7 @@ const unanswered: Unary = () => undefined;
 
 const unaryTests = new Map<string, Unary>([
   ["DEFINED", byName(isDefined)],
-  ["TARGET", byName((name, { targets }) => targets.exists(name))],
+  ["TARGET", byName(isTarget)],
   ["COMMAND", byName((name, { definitions }) => !!definitions.get(name.toLowerCase()) || opaque(`COMMAND ${name}`))],
   ["POLICY", byName(hasPolicy)],
   ["EXISTS", (form, evaluation) => exists(form, evaluation, false)],

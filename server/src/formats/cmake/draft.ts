@@ -7,6 +7,9 @@ import { Sources } from "./sources";
 import type { Target } from "./targets";
 import type { Scope } from "./variables";
 
+/** What a project relies on that stops when it is at the top, or that asks for ROCm's targets and finds no package. */
+export const PARENT = "the project that adds this one";
+
 /** A unit being put together from notes. Their revisions work on this, in the order in which they were made. */
 export class Draft {
   readonly unit: Unit;
@@ -19,6 +22,8 @@ export class Draft {
   readonly ownNames = new Set<string>();
   /** For each X_FOUND, the order at which it last got a value. */
   readonly searches = new Map<string, number>();
+  /** Where the project first asks whether a target of ROCm exists. */
+  testOfRocmTarget?: Fact;
   private readonly artifacts = new Map<string, Artifact[]>();
   private readonly copies = new Map<Fact, Fact>();
 
@@ -29,6 +34,8 @@ export class Draft {
     const unit = (this.unit = recorder.unit);
     for (const { facts } of notes) recorder.adopt(facts);
     for (const { revisions } of notes) for (const revise of revisions) revise(this);
+    if (this.testOfRocmTarget && !unit.dependencies.some(({ components }) => components.length > 0))
+      unit.unread.push({ ...this.testOfRocmTarget, guard: true, what: PARENT });
     for (const sought of this.probes.optional(unit))
       this.copies.set(sought, { ...sought, isOptional: true } as typeof sought);
     const revised = <T extends Fact>(fact: T) => (this.copies.get(fact) ?? fact) as T;

@@ -26,6 +26,16 @@ function forgetResults({ args, span }: Call, evaluation: Evaluation): void {
   }
 }
 
+function noteUnread({ name, args, span }: Call, { recorder, targets, flow }: Evaluation): void {
+  recorder.unread(`the command ${name}`, { span });
+  for (const target of args.flatMap(({ word = "" }) => targets.named(word, flow.guard))) {
+    recorder.revise((draft) => {
+      const artifact = draft.artifactOf(target);
+      if (artifact) artifact.isAltered = true;
+    });
+  }
+}
+
 function callByName({ args: [, callee], statement }: Call, evaluation: Evaluation): void {
   const name = callee?.word?.toLowerCase() ?? "whose name is unknown";
   evaluation.budget.nested(() => execute({ ...statement, name, args: statement.args.slice(2) }, evaluation));
@@ -55,6 +65,6 @@ export function execute(statement: Statement, evaluation: Evaluation): void {
     recordPossibleGpus(recorder, name, listOf(call.args), { span });
     recordNamedGpus(recorder, call.args, span);
     forgetResults(call, evaluation);
-    if (!isHarmless(name, "targets")) recorder.unread(`the command ${name}`, { span });
+    if (!isHarmless(name, "targets")) noteUnread(call, evaluation);
   }
 }

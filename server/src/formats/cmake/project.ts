@@ -58,6 +58,7 @@ function unitOf(notes: Notes[], header: Unit, reading: Reading, isComplete: bool
   const { unit, recorder, sources, ownNames } = new Draft(reading.startUnit({ name, span, ecosystem }), notes);
   // These can be settled only when everything has run.
   if (isComplete) {
+    sources.isUnsureEverywhere ||= unit.settings.some(({ name }) => name === "CMAKE_HIP_SOURCE_FILE_EXTENSIONS");
     sources.record(recorder, reading.files);
     unit.uses = unit.uses.filter((use) => use.how === "call" || !ownNames.has(use.name));
   }

@@ -39,6 +39,8 @@ export class Sources {
   readonly all: { artifact: Artifact; source: Source }[] = [];
   /** The directories that set the language of a source whose name is unknown. */
   readonly unsureOfLanguages = new Set<string>();
+  /** Set where the sources of any directory may have been given another language. */
+  isUnsureEverywhere = false;
   /** The files that FindHIP's own commands compile, whatever their names. */
   readonly forFindHip = new Set<string>();
   /** The sources that are given -fgpu-rdc by themselves. */
@@ -79,7 +81,7 @@ export class Sources {
       unset = isExact(unset) && sameGuard(reached, unset) ? false : and(unset, not(setting.guard));
       if (unset === false) return languages;
     }
-    const usual = this.unsureOfLanguages.has(directory) ? undefined : languageByName(name);
+    const usual = this.isUnsureEverywhere || this.unsureOfLanguages.has(directory) ? undefined : languageByName(name);
     return [...languages, { guard: unset, value: usual }];
   }
 }

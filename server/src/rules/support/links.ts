@@ -85,6 +85,9 @@ export function hasUnknownOwner({ artifacts }: Unit, { artifact: owner }: { arti
   return /…|::/.test(owner ?? "") && !artifacts.some(({ name }) => name === owner);
 }
 
+/** With these the linker takes symbols from the libraries of libraries, or leaves them open. */
+const needsNoLink = /--copy-dt-needed-entries|--unresolved-symbols=ignore-(all|in-object-files)/;
+
 /** Whether an artifact may get a library that has `word` in its name. */
 export function mayLink(unit: Unit, artifact: Artifact, word: string): boolean {
   const { artifacts, outside, complete } = linkedBy(unit, artifact);
@@ -92,6 +95,8 @@ export function mayLink(unit: Unit, artifact: Artifact, word: string): boolean {
   return (
     !complete ||
     outside.some(({ name }) => mayBeIt(name)) ||
-    flagsOf(artifacts, unit.flags).some((flag) => flag.phase !== "compile" && mayBeIt(flag.word))
+    flagsOf(artifacts, unit.flags).some(
+      (flag) => flag.phase !== "compile" && (mayBeIt(flag.word) || needsNoLink.test(flag.word)),
+    )
   );
 }

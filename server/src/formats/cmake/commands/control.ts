@@ -4,6 +4,7 @@ import { recordAbort } from "../../../model/versions";
 import { type Guard, not, testsOf } from "../../../values/guard";
 import { literal } from "../../../values/text";
 import { keywords, Sections, type Commands } from "../call";
+import { PARENT } from "../draft";
 import { cmakeBehind } from "../policies";
 import { noteCondition } from "../probes";
 import { bound } from "../variables";
@@ -42,9 +43,10 @@ export const controlCommands: Commands = {
   },
 
   // What follows an abort is still checked: whoever gets past it meets those mistakes next.
-  message({ args: [mode] }, { recorder, condition }) {
+  message({ args: [mode] }, { recorder, condition, flow }) {
     const aborts = mode?.guard === true && (mode.word === "FATAL_ERROR" || mode.word === "SEND_ERROR");
     if (!aborts || !condition) return;
+    if (flow.guard === true) recorder.unread(PARENT, { span: condition.span });
     recordAbort(recorder, condition.guard, { span: condition.span });
     noteCondition(recorder, "aborts", condition.guard);
     recorder.revise(({ unit }) => raiseCMakeMinimum(condition.guard, unit));

@@ -160,12 +160,19 @@ function pairsOf(args: Arg[], span: Span): Property[] {
   return pairs;
 }
 
+/** For the language of sources: those that we cannot name may then be of any directory. */
+function noteOtherDirectory(sections: Sections, { recorder }: Evaluation): void {
+  if (sections.has("DIRECTORY", "TARGET_DIRECTORY") !== false && sections.values("").some(({ word }) => !word))
+    recorder.revise(({ sources }) => (sources.isUnsureEverywhere = true));
+}
+
 const pairKeywords = keywords("PROPERTIES DIRECTORY TARGET_DIRECTORY");
 
 function settingPairs(kind: string) {
   return ({ args, span }: Call, evaluation: Evaluation) => {
     const sections = new Sections(args, pairKeywords);
     const pairs = pairsOf(sections.values("PROPERTIES"), span);
+    if (pairs.some(({ name }) => name.word === "LANGUAGE")) noteOtherDirectory(sections, evaluation);
     for (const pair of pairs)
       evaluation.flow.when(pair.name.guard, () => setOnAll(kind, sections.values(""), pair, evaluation));
   };
@@ -190,6 +197,7 @@ export const propertyCommands: Commands = {
     if (!kind?.word || at < 0 || !name) return;
     const sections = new Sections(args.slice(0, at), setKeywords);
     const mode = (["APPEND", "APPEND_STRING"] as const).find((each) => sections.has(each) !== false);
+    if (name.word === "LANGUAGE") noteOtherDirectory(sections, evaluation);
     setOnAll(kind.word, sections.values(""), { name, items, span, mode }, evaluation);
   },
 
