@@ -79,7 +79,11 @@ async function buildLibraries() {
     ...shared,
     outdir: "dist/libraries",
     // Its ES module build needs import.meta.url, which a CommonJS bundle lacks.
-    entryPoints: { "web-tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs", re2js: "re2js" },
+    entryPoints: {
+      "web-tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs",
+      re2js: "re2js",
+      "jsonc-parser": "jsonc-parser",
+    },
   });
 }
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 declare const BUNDLE_DIRECTORY: string;
 
 interface Libraries {
+  "jsonc-parser": typeof import("jsonc-parser");
   re2js: typeof import("re2js");
   "web-tree-sitter": typeof import("web-tree-sitter");
 }

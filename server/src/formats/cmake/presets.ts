@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
-import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
+import type { Node } from "jsonc-parser";
 import { findVariable } from "../../catalog/variables";
+import { loadLibrary } from "../../languages/libraries";
 import { perFile, spanIn, written, type SourceFile } from "../../languages/source";
 import { mentionsTargets } from "../../model/gpuLists";
 import { equals, setting, standIn } from "../../values/conditions";
@@ -41,8 +42,11 @@ function nestsTooDeeply(text: string): boolean {
   return false;
 }
 
-const treeOf = perFile(({ text }) => (nestsTooDeeply(text) ? undefined : parseTree(text)));
-const member = (node: Node | undefined, name: string) => node && findNodeAtLocation(node, [name]);
+let library: typeof import("jsonc-parser") | undefined;
+const json = () => (library ??= loadLibrary("jsonc-parser"));
+
+const treeOf = perFile(({ text }) => (nestsTooDeeply(text) ? undefined : json().parseTree(text)));
+const member = (node: Node | undefined, name: string) => node && json().findNodeAtLocation(node, [name]);
 const strings = (node?: Node) =>
   (node?.children ?? [node]).flatMap((each) => (each?.type === "string" ? String(each.value) : []));
 
