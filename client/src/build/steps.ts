@@ -38,18 +38,21 @@ const cancelled: Outcome = { status: "cancelled", summary: "Cancelled.", problem
 const firstError = (problems: Problem[]) => problems.find(({ severity }) => severity === "error");
 
 export function configure(plan: BuildPlan, observer: Observer): Promise<Outcome> {
-  return exclusively(plan, observer, () => runConfigure(plan, observer));
+  return exclusively(plan, observer, async () => (await runConfigure(plan, observer)).outcome);
 }
 
 /** Builds `cmakeTargets`, or all, and configures first where it must. */
 export function build(plan: BuildPlan, observer: Observer, cmakeTargets: string[] = []): Promise<Outcome> {
   return exclusively(plan, observer, async () => {
     const current = await currentConfiguration(plan);
-    const configured = current ? undefined : await runConfigure(plan, observer);
-    if (configured && configured.status !== "succeeded") return configured;
-    if (current) showEnvironment(plan, observer);
-    const built = await runBuild(plan, current ?? (await readConfiguration(plan)), observer, cmakeTargets);
-    const problems = [...(configured?.problems ?? []), ...built.problems];
+    if (current) {
+      showEnvironment(plan, observer);
+      return runBuild(plan, current, observer, cmakeTargets);
+    }
+    const { outcome, configured } = await runConfigure(plan, observer);
+    if (!configured) return outcome;
+    const built = await runBuild(plan, configured, observer, cmakeTargets);
+    const problems = [...outcome.problems, ...built.problems];
     return { ...built, problems: [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()] };
   });
 }
@@ -86,7 +89,11 @@ async function exclusively(plan: BuildPlan, observer: Observer, work: () => Prom
   }
 }
 
-async function runConfigure(plan: BuildPlan, observer: Observer): Promise<Outcome> {
+/** `configured` is absent where nothing may be built. */
+async function runConfigure(
+  plan: BuildPlan,
+  observer: Observer,
+): Promise<{ outcome: Outcome; configured?: Configured }> {
   await prepareDirectory(plan);
   showEnvironment(plan, observer);
   const ran = await runCMake(plan, observer, "Configuring", [
@@ -94,21 +101,19 @@ async function runConfigure(plan: BuildPlan, observer: Observer): Promise<Outcom
     ...Object.entries(plan.cacheVariables).map(([name, value]) => `-D${name}=${value}`),
     ...plan.otherConfigureArgs,
   ]);
-  if (ran.status !== "succeeded") return ran;
+  if (ran.status !== "succeeded") return { outcome: ran };
 
-  const found = await verifyConfiguration(plan, await readConfiguration(plan));
+  const configured = await readConfiguration(plan);
+  const found = await verifyConfiguration(plan, configured);
   const problems = [...ran.problems, ...found];
   const mistake = firstError(found);
   if (mistake) {
     await forgetConfigured(plan);
-    return { status: "wrong", summary: mistake.message, problems };
+    return { outcome: { status: "wrong", summary: mistake.message, problems } };
   }
   await recordConfigured(plan);
-  return {
-    status: "succeeded",
-    summary: `Configured for ${plan.targets.join(", ")} with ${installName(plan.install)}.`,
-    problems,
-  };
+  const summary = `Configured for ${plan.targets.join(", ")} with ${installName(plan.install)}.`;
+  return { outcome: { status: "succeeded", summary, problems }, configured };
 }
 
 async function runBuild(
