@@ -158,6 +158,17 @@ describeWith("exporting a preset", cmakeNeeds, () => {
     expect(JSON.parse(readFileSync(path, "utf8")).configurePresets[0].environment.LD_LIBRARY_PATH).toBe("");
   });
 
+  it("leads HIP_PATH to the install, and its like where they are inherited", async () => {
+    const exported = await plan({}, { inherited: { PATH: process.env.PATH, HIP_CLANG_PATH: "/other/llvm/bin" } });
+    const { root } = exported.install;
+    const { path } = await exportPreset(exported);
+    expect(JSON.parse(readFileSync(path, "utf8")).configurePresets[0].environment).toMatchObject({
+      HIP_PATH: root,
+      HIP_CLANG_PATH: `${root}/llvm/bin`,
+      HSA_PATH: null,
+    });
+  });
+
   it.each(['{"version": 3,\n "configurePresets": [', "[]", '{"configurePresets": {}}'])(
     "leaves %j untouched",
     async (text) => {

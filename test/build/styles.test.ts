@@ -88,13 +88,20 @@ describeWith("builds with the distribution's CMake", toolchainNeeds, () => {
     expect(known.binaries.map(({ targets }) => targets)).toEqual([["gfx908"], ["gfx90a"]]);
   });
 
-  it("exports a preset that plain CMake builds", async () => {
-    const folder = temporaryFolder(languageProject());
-    const plan = await planFor(folder, { gpuTargets: ["gfx908"] });
+  it("exports a preset that plain CMake builds, in a terminal that names another ROCm", async () => {
+    const folder = temporaryFolder(
+      languageProject("add_custom_target(object ALL hipcc -c ${CMAKE_SOURCE_DIR}/main.hip -o main.o)"),
+    );
+    const other = temporaryFolder({ "include/hip/hip_runtime.h": "#error another ROCm\n" });
+    const inherited = { ...process.env, HIP_CLANG_PATH: other, DEVICE_LIB_PATH: other, HIP_ROCCLR_HOME: other };
+    const plan = await planFor(folder, { gpuTargets: ["gfx908"] }, { inherited });
     const { name } = await exportPreset(plan);
-    await execa("cmake", ["--preset", name], { cwd: folder });
-    await execa("cmake", ["--build", "--preset", name], { cwd: folder });
-    expect(await readTargets(`${plan.buildDirectory}-preset/app`)).toEqual({ targets: ["gfx908"] });
+    const terminal = { cwd: folder, env: { ...inherited, HIP_PATH: other } };
+    await execa("cmake", ["--preset", name], terminal);
+    await execa("cmake", ["--build", "--preset", name], terminal);
+    for (const file of ["app", "main.o"]) {
+      expect((await readTargets(`${plan.buildDirectory}-preset/${file}`)).targets).toEqual(["gfx908"]);
+    }
   });
 
   it("places a compiler's error once, though each target repeats it", async () => {

@@ -4,21 +4,23 @@ import type { Install } from "../../../server/src/protocol";
 import { belongsTo, isSystemInstall, realPath } from "./paths";
 import type { Environment, EnvironmentChanges } from "./request";
 
-/** Each of these beats ROCM_PATH for some tool, and so would bring in another install. */
-const rivalVariables = [
-  "HIP_PATH",
-  "HIP_DIR",
-  "HIP_ROOT",
-  "hip_DIR",
-  "hip_ROOT",
-  "HIP_CLANG_PATH",
-  "HIP_LIB_PATH",
-  "HIP_ROCCLR_HOME",
-  "HSA_PATH",
-  "DEVICE_LIB_PATH",
-  "ROCM_HOME",
-  "ROCM_ROOT",
-];
+/** Each of these beats ROCM_PATH for some tool, and so may bring in another install. The values lead to this one. */
+export function rivalVariables({ root, compiler, deviceLibraries, libraryDirectories, cmakePackages }: Install) {
+  return {
+    HIP_PATH: root,
+    HIP_DIR: root,
+    HIP_ROOT: root,
+    hip_DIR: cmakePackages.hip,
+    hip_ROOT: root,
+    HIP_CLANG_PATH: compiler && dirname(compiler),
+    HIP_LIB_PATH: libraryDirectories[0],
+    HIP_ROCCLR_HOME: root,
+    HSA_PATH: root,
+    DEVICE_LIB_PATH: deviceLibraries,
+    ROCM_HOME: root,
+    ROCM_ROOT: root,
+  };
+}
 
 /** For each search path, files that show one of its entries to be a ROCm. */
 const rocmMarks = {
@@ -50,7 +52,7 @@ export const userEnvironment = (changes: EnvironmentChanges, inherited: Environm
 /** What must change in `base` so that every tool uses this install and these targets, and no others. */
 export function installEnvironment(install: Install, targets: string[], base: Environment): EnvironmentChanges {
   const changes: EnvironmentChanges = {
-    ...Object.fromEntries(rivalVariables.map((name) => [name, null])),
+    ...Object.fromEntries(Object.keys(rivalVariables(install)).map((name) => [name, null])),
     // Where nvcc is present, hipcc would choose NVIDIA.
     HIP_PLATFORM: "amd",
     ROCM_PATH: install.root,

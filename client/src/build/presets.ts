@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { searchPaths } from "./environment";
+import { rivalVariables, searchPaths } from "./environment";
 import { isInside } from "./paths";
 import type { BuildPlan } from "./plan";
 import { installName, Refusal } from "./request";
@@ -96,15 +96,23 @@ function withAdditions(fresh: Record<string, unknown>, earlier: Record<string, u
   return { ...earlier, ...Object.fromEntries(merged) };
 }
 
+/** A preset cannot remove a variable: its null leaves what the terminal has. So these get a harmless value. */
+function inPlaceOfRemovals({ install, environmentChanges, inherited }: BuildPlan): Record<string, string> {
+  const emptied = searchPaths.filter((name) => environmentChanges[name] === null).map((name) => [name, ""]);
+  // Tools take an empty root for a path. They find the rarer ones better by themselves, so those are set only at need.
+  const redirected = Object.entries(rivalVariables(install)).filter(
+    ([name, value]) => value && (name === "HIP_PATH" || name in inherited),
+  );
+  return Object.fromEntries([...emptied, ...redirected]);
+}
+
 function configurePreset(plan: BuildPlan) {
   const literal = (text: string) => text.replaceAll("$", "${dollar}");
   const literals = (values: Record<string, string | null>) =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value && literal(value)]));
   // A directory of its own, because nothing would keep a terminal's build from running beside the editor's.
   const directory = `${plan.buildDirectory}-preset`;
-  const environment = literals(plan.environmentChanges);
-  // A null leaves what the terminal has. A search path can be emptied instead, while tools take an empty root for one.
-  for (const name of searchPaths) if (environment[name] === null) environment[name] = "";
+  const environment = literals({ ...plan.environmentChanges, ...inPlaceOfRemovals(plan) });
   // The editor's own PATH has no place in a terminal.
   const { PATH } = plan.inherited;
   if (PATH) environment.PATH &&= environment.PATH.replace(literal(PATH), () => "$penv{PATH}");
