@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { readTargets } from "../../client/src/build";
+import { checkObjects } from "../../client/src/build/verify/objects";
 import { compareTargets } from "../../client/src/build/verify/targets";
 import { temporaryFolder } from "../support/folders";
 import { describeWith } from "../support/needs";
@@ -52,12 +53,13 @@ describe("reading bundles", () => {
       );
       expect(await targetsOf(Buffer.concat([parts[0], Buffer.alloc(4000), parts[1], bundle("gfx90a")]))).toEqual({
         targets: ["gfx11-generic", "gfx90a", "gfx942:sramecc-:xnack+"],
+        objects: [["gfx942:sramecc-:xnack+"], ["gfx11-generic"], ["gfx90a"]],
       });
     },
   );
 
   it("tells a file without GPU code from one that cannot be read", async () => {
-    expect(await targetsOf("#!/bin/sh\n# hipv4-amdgcn-amd-amdhsa--gfx90a\n")).toEqual({ targets: [] });
+    expect(await targetsOf("#!/bin/sh\n# hipv4-amdgcn-amd-amdhsa--gfx90a\n")).toEqual({ targets: [], objects: [] });
     expect(await targetsOf(compressed(9, 0, bundle("gfx90a")))).toEqual({
       unreadable: expect.stringContaining("version 9"),
     });
@@ -76,12 +78,21 @@ describeWith("reading what clang wrote", toolchainNeeds, () => {
   it("reads objects, relocatable device code and archives of both, and survives their damage", async () => {
     const folder = temporaryFolder({ "main.hip": kernel });
     const plain = await compile(folder, "plain.o", "--offload-arch=gfx90a:xnack-");
-    const relocatable = await compile(folder, "an-object-with-a-long-name.o", "--offload-arch=gfx1030", "-fgpu-rdc");
+    const relocatable = await compile(
+      folder,
+      "an-object-with-a-long-name.o",
+      "--offload-arch=gfx1030",
+      "--offload-arch=gfx908",
+      "-fgpu-rdc",
+    );
     const archive = join(folder, "both.a");
     await execa("ar", ["rcs", archive, plain, relocatable]);
-    expect(await readTargets(plain)).toEqual({ targets: ["gfx90a:xnack-"] });
-    expect(await readTargets(relocatable)).toEqual({ targets: ["gfx1030"] });
-    expect(await readTargets(archive)).toEqual({ targets: ["gfx1030", "gfx90a:xnack-"] });
+    expect(await readTargets(plain)).toMatchObject({ targets: ["gfx90a:xnack-"] });
+    expect(await readTargets(relocatable)).toMatchObject({ targets: ["gfx1030", "gfx908"] });
+    expect(await readTargets(archive)).toEqual({
+      targets: ["gfx1030", "gfx908", "gfx90a:xnack-"],
+      objects: [["gfx90a:xnack-"], ["gfx1030", "gfx908"]],
+    });
 
     const whole = readFileSync(plain);
     const cutShort = fc.asyncProperty(fc.integer({ min: 6, max: whole.length - 1 }), async (length) => {
@@ -95,15 +106,27 @@ describeWith("reading what clang wrote", toolchainNeeds, () => {
     const flags = ["--offload-arch=gfx908", "--offload-arch=gfx90a", "-fgpu-rdc", "--offload-new-driver"];
     const object = await compile(temporaryFolder({ "main.hip": kernel }), "new.o", ...flags);
     expect(readFileSync(object, "latin1")).toContain(".llvm.offloading");
-    expect(await readTargets(object)).toEqual({ targets: ["gfx908", "gfx90a"] });
+    expect(await readTargets(object)).toEqual({ targets: ["gfx908", "gfx90a"], objects: [["gfx908", "gfx90a"]] });
   });
 });
 
 describe("comparing targets", () => {
+  /** `|` divides the objects of a binary. */
+  function severitiesOf(selected, built, sources = []) {
+    const plan = { targets: selected.split(" "), buildDirectory: "/build" };
+    const binaries = built.map((text, index) => {
+      const objects = text.split(" | ").map((object) => object.split(" "));
+      return { path: `/build/${index}`, targets: [...new Set(objects.flat())].sort(), objects };
+    });
+    const compiles = sources.map((targets) => ({ args: [`--offload-arch=${targets}`], sources: ["a.hip"] }));
+    const problems = [...compareTargets(plan, binaries, false), ...checkObjects(plan, binaries, compiles)];
+    return problems.map(({ severity }) => severity);
+  }
+
   it.each([
     ["gfx90a", ["gfx90a", "gfx90a"], []],
     ["gfx90a gfx942", ["gfx90a", "gfx942"], []],
-    ["gfx90a gfx942", ["gfx90a gfx942", "gfx942"], ["warning"]],
+    ["gfx90a gfx942", ["gfx90a gfx942", "gfx942"], ["information"]],
     ["gfx90a gfx942", ["gfx90a"], ["error"]],
     ["gfx90a", ["gfx90a", "gfx906"], ["error"]],
     ["gfx90a", ["gfx906 gfx90a"], ["warning"]],
@@ -112,8 +135,21 @@ describe("comparing targets", () => {
     ["gfx90a:xnack+", ["gfx90a"], ["warning"]],
     ["gfx90a:xnack+", ["gfx90a:xnack-"], ["error"]],
   ])("selected %s and built %j gives %j", (selected, built, severities) => {
-    const binaries = built.map((targets, index) => ({ path: `/build/${index}`, targets: targets.split(" ") }));
-    const problems = compareTargets({ targets: selected.split(" "), buildDirectory: "/build" }, binaries, false);
-    expect(problems.map(({ severity }) => severity)).toEqual(severities);
+    expect(severitiesOf(selected, built)).toEqual(severities);
+  });
+
+  it.each([
+    ["gfx90a", "gfx90a | gfx906 gfx90a", ["gfx90a"], []],
+    ["gfx90a", "gfx90a | gfx90a:xnack+ gfx90a:xnack-", ["gfx90a"], []],
+    ["gfx1100", "gfx1100 | gfx11-generic | amdgcnspirv", ["gfx1100"], []],
+    ["gfx90a", "gfx90a | gfx906", ["gfx90a"], ["information"]],
+    ["gfx90a", "gfx90a | gfx906", ["gfx90a", "gfx906"], ["information"]],
+    ["gfx90a", "gfx90a | gfx906", ["native"], ["information"]],
+    ["gfx90a", "gfx90a | gfx906", [], ["information"]],
+    ["gfx90a", "gfx90a | gfx906", ["gfx906"], ["warning"]],
+    ["gfx90a gfx942", "gfx90a gfx942 | gfx942", ["gfx90a,gfx942", "gfx942"], ["information"]],
+    ["gfx90a gfx942", "gfx90a | gfx906", ["gfx90a"], ["error", "information"]],
+  ])("selected %s, the objects %s and own sources for %j give %j", (selected, objects, sources, severities) => {
+    expect(severitiesOf(selected, [objects], sources)).toEqual(severities);
   });
 });

@@ -52,7 +52,7 @@ describeWith("builds with the distribution's CMake", toolchainNeeds, () => {
     const plan = await planFor(folder, { configureArgs: ["-G", "Unix Makefiles"] });
     const first = await run(build, plan);
     expect(first).toMatchObject({ status: "succeeded", problems: [] });
-    expect(first.binaries).toEqual(
+    expect(first.binaries).toMatchObject(
       ["libsaxpy.a", "saxpy_gpu_test"].map((name) => ({ path: join(plan.buildDirectory, name), targets: ["gfx90a"] })),
     );
 

@@ -196,6 +196,31 @@ describeWith("wrong builds", toolchainNeeds, () => {
     ]);
   });
 
+  it("notes the objects of a program that lack a target, from its own source or a prebuilt library", async () => {
+    const folder = temporaryFolder({
+      ...languageProject(
+        "link_libraries(-Wl,--whole-archive ${CMAKE_SOURCE_DIR}/libready.a -Wl,--no-whole-archive)",
+        "set_source_files_properties(part.hip PROPERTIES COMPILE_OPTIONS --no-offload-arch=gfx90a)",
+        "cmake_language(DEFER CALL target_sources app PRIVATE part.hip)",
+      ),
+      "main.hip": "__attribute__((device)) int whole;\nint main() {}\n",
+      "part.hip": "__attribute__((device)) int part;\n",
+    });
+    const plan = await planFor(folder, { gpuTargets: ["gfx908", "gfx90a"] });
+    const flags = ["-c", "-fPIC", "-Dpart=ready", "--offload-arch=gfx906", "--offload-arch=gfx90a"];
+    await execa("hipcc", [...flags, "part.hip", "-o", "ready.o"], { cwd: folder, env: plan.environment });
+    await execa("ar", ["rcs", "libready.a", "ready.o"], { cwd: folder });
+    const note = (pattern) => ({ severity: "information", message: expect.stringMatching(pattern) });
+    expect(await run(build, plan)).toMatchObject({
+      status: "succeeded",
+      summary: expect.stringMatching(/^Built for gfx908, gfx90a with .* for fewer GPUs/),
+      problems: [
+        note(/in app hold no code for gfx908.*prebuilt library/),
+        note(/in app hold no code for gfx90a.*Compiled without it: part\.hip\./),
+      ],
+    });
+  });
+
   it("does not claim a target for a build without GPU code", async () => {
     expect(await run(build, await planFor(temporaryFolder(scriptProject())))).toMatchObject({
       status: "unverified",

@@ -136,7 +136,7 @@ async function runBuild(
 
   observer.stage?.("Verifying");
   const partial = cmakeTargets.length > 0 || plan.buildArgs.some((arg) => /^(-t|--target)\b/.test(arg));
-  const { binaries, doubt, problems: found } = await verifyBuild(plan, partial);
+  const { binaries, targets, doubt, problems: found } = await verifyBuild(plan, partial);
   const result = { binaries, problems: [...ran.problems, ...found] };
   const mistake = firstError(found);
   if (mistake) {
@@ -151,9 +151,17 @@ async function runBuild(
       status: "unverified",
       summary: `Built with ${install}, but the targets are not verified: ${doubt}.`,
     };
-  const built = [...new Set(binaries.flatMap(({ targets }) => targets))].sort().join(", ");
-  const caveat = found.length > 0 ? " Some of it differs from the selection: see Problems." : "";
-  return { ...result, status: "succeeded", summary: `Built for ${built} with ${install}.${caveat}` };
+  return {
+    ...result,
+    status: "succeeded",
+    summary: `Built for ${targets.join(", ")} with ${install}.${caveat(found)}`,
+  };
+}
+
+function caveat(found: Problem[]): string {
+  if (found.some(({ severity }) => severity === "warning"))
+    return " Some of it differs from the selection: see Problems.";
+  return found.length > 0 ? " Some of its code is for fewer GPUs: see Problems." : "";
 }
 
 async function runCMake(plan: BuildPlan, observer: Observer, stage: string, args: string[]): Promise<Outcome> {

@@ -13,6 +13,12 @@ import type { Place, Problem } from "../build";
 /** VS Code ends a range at the end of its line. */
 const END_OF_LINE = 10_000;
 
+const severities = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+};
+
 function locate({ file, line, column }: Place): Location {
   const row = Math.max(line - 1, 0);
   // An empty range underlines the word at it.
@@ -31,11 +37,7 @@ export class BuildProblems {
     const project = { file: Uri.joinPath(folder.uri, "CMakeLists.txt").fsPath, line: 1 };
     const entries = problems.map(({ place, message, severity, notes }): [Uri, Diagnostic[]] => {
       const { uri, range } = locate(place ?? project);
-      const diagnostic = new Diagnostic(
-        range,
-        message,
-        severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
-      );
+      const diagnostic = new Diagnostic(range, message, severities[severity]);
       diagnostic.source = "rocm build";
       diagnostic.relatedInformation = notes?.map(
         (note) => new DiagnosticRelatedInformation(locate(note.place), note.message),

@@ -16,15 +16,15 @@ export function targetsOfEntry(id: string): string[] {
   return target ? [target] : [];
 }
 
-/** The targets of a run of bundles: the linker joins one for each source file, with padding between. */
-export async function bundleTargets(bundles: Bytes): Promise<string[]> {
-  const targets: string[] = [];
+/** The targets of each in a run of bundles: the linker joins one for each source file, with padding between. */
+export async function bundleTargets(bundles: Bytes): Promise<string[][]> {
+  const targets: string[][] = [];
   for (let offset = 0; offset < bundles.size;) {
     const head = await bundles.slice(offset).read(COMPRESSED_HEAD);
     const start = head.toString("latin1").search(/__CLANG_OFFLOAD_BUNDLE__|CCOB[^]\0[^]\0/);
     if (start === 0) {
       const bundle = head.toString("latin1", 0, 4) === COMPRESSED_BUNDLE ? readCompressed(head) : readPlain(head);
-      targets.push(...bundle.targets);
+      targets.push(bundle.targets);
       offset += bundle.size;
     } else if (offset === 0) throw new Error("its GPU code is in a format that is not known");
     else offset += start > 0 ? start : HEAD;

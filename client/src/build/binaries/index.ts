@@ -4,16 +4,26 @@ import { BUNDLE, bundleTargets, COMPRESSED_BUNDLE, packagedTargets, targetsOfEnt
 import { Bytes } from "./bytes";
 import { archiveMembers, elfSections } from "./containers";
 
-/** `targets` is empty for a file without GPU code. */
-export type BinaryTargets = { targets: string[] } | { unreadable: string };
+export interface GpuCode {
+  /** Empty for a file without GPU code. */
+  targets: string[];
+  /** The distinct sets of targets among the objects that it was made of. */
+  objects: string[][];
+}
+
+export type BinaryTargets = GpuCode | { unreadable: string };
+
+const normalSet = (targets: string[]) => [...new Set(targets.map(normalTarget))].sort();
 
 /** The GPU targets that a program, library, object, bundle or code object holds code for. */
 export async function readTargets(path: string): Promise<BinaryTargets> {
   try {
     const file = await open(path);
     try {
-      const targets = await targetsOf(new Bytes(file, 0, (await file.stat()).size));
-      return { targets: [...new Set(targets.map(normalTarget))].sort() };
+      const all = await objectsOf(new Bytes(file, 0, (await file.stat()).size));
+      const sets = all.filter((targets) => targets.length > 0).map(normalSet);
+      const objects = [...new Map(sets.map((targets) => [targets.join(), targets])).values()];
+      return { targets: normalSet(objects.flat()), objects };
     } finally {
       await file.close();
     }
@@ -22,28 +32,30 @@ export async function readTargets(path: string): Promise<BinaryTargets> {
   }
 }
 
-async function targetsOf(bytes: Bytes): Promise<string[]> {
+/** The targets of each object. */
+async function objectsOf(bytes: Bytes): Promise<string[][]> {
   const magic = (await bytes.read(BUNDLE.length)).toString("latin1");
   if (magic === BUNDLE || magic.startsWith(COMPRESSED_BUNDLE)) return bundleTargets(bytes);
   if (magic.startsWith("!<thin>\n")) throw new Error("it is a thin archive, which holds no code itself");
 
-  const targets: string[] = [];
+  const objects: string[][] = [];
   if (magic.startsWith("!<arch>\n")) {
-    for await (const member of archiveMembers(bytes)) targets.push(...(await targetsOf(member)));
+    for await (const member of archiveMembers(bytes)) objects.push(...(await objectsOf(member)));
   } else if (magic.startsWith("\x7fELF\x02\x01")) {
-    for (const { name, bytes: section } of await elfSections(bytes))
-      targets.push(...(await sectionTargets(name, section)));
+    const sections = await elfSections(bytes);
+    // An object with relocatable device code has a section for each target.
+    objects.push(sections.flatMap(({ name }) => (name.startsWith(BUNDLE) ? targetsOfEntry(name) : [])));
+    for (const { name, bytes: section } of sections) objects.push(...(await sectionObjects(name, section)));
   }
-  return targets;
+  return objects;
 }
 
-async function sectionTargets(name: string, section?: Bytes): Promise<string[]> {
-  // An object with relocatable device code has a section for each target.
-  if (name.startsWith(BUNDLE)) return targetsOfEntry(name);
+async function sectionObjects(name: string, section?: Bytes): Promise<string[][]> {
   // A bare code object names its target in its metadata, as a MessagePack string.
   if (name === ".note" && section)
-    return targetsOfEntry(/amdgcn-amd-amdhsa--[\w:+-]+/.exec((await section.read()).toString("latin1"))?.[0] ?? "");
+    return [targetsOfEntry(/amdgcn-amd-amdhsa--[\w:+-]+/.exec((await section.read()).toString("latin1"))?.[0] ?? "")];
   if (name !== ".hip_fatbin" && name !== ".llvm.offloading") return [];
   if (!section) throw new Error("its GPU code was moved to another file");
-  return name === ".hip_fatbin" ? bundleTargets(section) : packagedTargets(section);
+  // Packaged images do not say which of them came from one source.
+  return name === ".hip_fatbin" ? bundleTargets(section) : [await packagedTargets(section)];
 }

@@ -13,7 +13,7 @@ export interface Place {
 }
 
 export interface Problem {
-  severity: "error" | "warning";
+  severity: "error" | "warning" | "information";
   message: string;
   /** Absent for a problem of the build as a whole. */
   place?: Place;

@@ -25,6 +25,7 @@ const toolchains = z.object({
 const compileGroup = z.object({
   language: z.string(),
   compileCommandFragments: fragments,
+  sourceIndexes: z.array(z.number()),
   includes: z.array(z.object({ path: z.string(), isSystem: z.boolean().optional() })).default([]),
 });
 const target = z.object({
@@ -32,12 +33,15 @@ const target = z.object({
   artifacts: z.array(z.object({ path: z.string() })).default([]),
   link: z.object({ commandFragments: fragments }).optional(),
   compileGroups: z.array(compileGroup).default([]),
+  sources: z.array(z.object({ path: z.string() })).default([]),
 });
 
 /** One way in which sources are compiled as HIP. */
 export interface GpuCompile {
   compiler?: string;
   args: string[];
+  /** Relative to the top source directory where they lie in it. */
+  sources: string[];
   /** The directories that the compiler searches by itself, where they are known. */
   implicitIncludes: string[];
 }
@@ -77,11 +81,12 @@ export async function readFileApi(directory: string, buildType: string): Promise
   for (const file of configuration?.targets ?? []) targets.push(await read(target, file));
 
   const compilers = (await read(toolchains, reply["toolchains-v1"])).toolchains;
-  const gpuCompiles = targets
-    .flatMap(({ compileGroups }) => compileGroups)
-    .flatMap(
-      (group) => gpuCompile(group, compilers.find(({ language }) => language === group.language)?.compiler) ?? [],
-    );
+  const gpuCompiles = targets.flatMap(({ compileGroups, sources }) =>
+    compileGroups.flatMap(
+      (group) =>
+        gpuCompile(group, sources, compilers.find(({ language }) => language === group.language)?.compiler) ?? [],
+    ),
+  );
   return {
     index: join(replies, latest ?? ""),
     inputs: (await read(cmakeFiles, reply["cmakeFiles-v1"])).inputs.map(({ path }) => path),
@@ -92,13 +97,18 @@ export async function readFileApi(directory: string, buildType: string): Promise
   };
 }
 
-function gpuCompile(group: z.infer<typeof compileGroup>, tool?: z.infer<typeof compiler>): GpuCompile | undefined {
+function gpuCompile(
+  group: z.infer<typeof compileGroup>,
+  sources: { path: string }[],
+  tool?: z.infer<typeof compiler>,
+): GpuCompile | undefined {
   const isHipLanguage = group.language === "HIP";
   const flags = argumentsOf(group.compileCommandFragments);
   if (!isHipLanguage && !/-x ?hip\b|--offload-arch/.test(flags.join(" "))) return undefined;
   return {
     compiler: tool?.path,
     args: [...group.includes.flatMap(({ path, isSystem }) => [isSystem ? "-isystem" : "-I", path]), ...flags],
+    sources: group.sourceIndexes.flatMap((index) => sources[index]?.path ?? []),
     // For C++, CMake has asked the compiler without -x hip.
     implicitIncludes: (isHipLanguage && tool?.implicit?.includeDirectories) || [],
   };

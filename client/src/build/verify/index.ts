@@ -5,14 +5,17 @@ import { findSubBuilds, outputDirectories } from "./cache";
 import { findExternalProjects } from "./externalProjects";
 import { readFileApi, type Configured } from "./fileApi";
 import { verifyInstall } from "./install";
+import { checkObjects } from "./objects";
 import { verifyRuntime } from "./runtime";
-import { checkCodeObjects, compareTargets, readBinaries, type Binary } from "./targets";
+import { checkCodeObjects, compareTargets, ownTargets, readBinaries, type Binary } from "./targets";
 
 export type { Binary };
 
 export interface Verdict {
   problems: Problem[];
   binaries: Binary[];
+  /** What the project was built for. */
+  targets: string[];
   /** Why the targets are not known for certain. */
   doubt?: string;
 }
@@ -34,11 +37,13 @@ export async function verifyBuild(plan: BuildPlan, partial: boolean): Promise<Ve
   );
   return {
     binaries,
+    targets: [...new Set(binaries.flatMap((binary) => ownTargets(binary, plan.targets)))].sort(),
     doubt: doubts[0] ?? (binaries.length === 0 ? "no GPU code was found in its binaries" : undefined),
     problems: [
       ...(await verifyInstall(plan, configured, subBuilds)),
       ...(await verifyRuntime(plan, binaries)),
       ...compareTargets(plan, binaries, partial || unreadable.length > 0),
+      ...checkObjects(plan, binaries, configured.gpuCompiles),
       ...(await checkCodeObjects(plan)),
       ...doubts.map((doubt): Problem => ({ severity: "warning", message: `GPU targets were not verified. ${doubt}.` })),
     ],

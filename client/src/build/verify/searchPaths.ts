@@ -6,7 +6,7 @@ import { join } from "node:path";
 export const HIP_MARK = "hip/hip_version.h";
 
 /** The values of an option, whether joined to it or the next argument. */
-function valuesOf(option: string, args: string[]): string[] {
+export function valuesOf(option: string, args: string[]): string[] {
   return args.flatMap((arg, index) =>
     arg.startsWith(option) ? arg.slice(option.length) || (args[index + 1] ?? []) : [],
   );

@@ -1,14 +1,13 @@
 import { constants, existsSync, statSync } from "node:fs";
 import { relative } from "node:path";
-import { readTargets } from "../binaries";
+import { readTargets, type GpuCode } from "../binaries";
 import type { BuildPlan } from "../plan";
 import type { Problem } from "../problems";
-import { processorOf } from "../targetIds";
+import { covers } from "../targetIds";
 import { findFiles } from "./cache";
 
-export interface Binary {
+export interface Binary extends GpuCode {
   path: string;
-  targets: string[];
 }
 
 const remedy =
@@ -29,7 +28,7 @@ export async function readBinaries(artifacts: string[], directories: string[]) {
   for (const path of paths) {
     const result = await readTargets(path);
     if ("unreadable" in result) unreadable.push({ path, reason: result.unreadable });
-    else if (result.targets.length > 0) binaries.push({ path, targets: result.targets });
+    else if (result.targets.length > 0) binaries.push({ path, ...result });
   }
   return { binaries, unreadable };
 }
@@ -48,21 +47,13 @@ export async function checkCodeObjects(plan: BuildPlan): Promise<Problem[]> {
   return compareTargets(plan, binaries, true).map((problem) => ({ ...problem, severity: "warning" }));
 }
 
-/** Whether code built for `built` runs wherever `wanted` would. */
-function covers(built: string[], wanted: string): boolean {
-  const [processor, ...features] = wanted.split(":");
-  const runsWith = (state: string[]) =>
-    built.some(
-      (target) =>
-        processorOf(target) === processor &&
-        target
-          .split(":")
-          .slice(1)
-          .every((f) => state.includes(f)),
-    );
-  const states = (name: string) =>
-    ["+", "-"].map((sign) => name + sign).filter((state) => !features.some((f) => f.startsWith(name) && f !== state));
-  return states("xnack").every((xnack) => states("sramecc").every((sramecc) => runsWith([xnack, sramecc])));
+/** A binary's targets, without those that only a library built for more GPUs has brought in. */
+export function ownTargets({ targets, objects }: Binary, wanted: string[]): string[] {
+  const followsSelection = objects.some((object) => object.every((target) => wanted.includes(target)));
+  const selected = targets.filter((target) => wanted.includes(target));
+  // A target may be served under another ID, as gfx90a is by both of its xnack modes.
+  const losesNothing = wanted.every((target) => covers(selected, target) || !covers(targets, target));
+  return followsSelection && losesNothing ? selected : targets;
 }
 
 /**
@@ -77,27 +68,23 @@ export function compareTargets(
   const wanted = plan.targets;
   const all = binaries.flatMap(({ targets }) => targets);
   const missing = wanted.filter((target) => !covers(all, target));
+  const judged = binaries.map((binary) => ({ ...binary, targets: ownTargets(binary, wanted) }));
   const groups = new Map<string, Binary[]>();
-  for (const binary of binaries)
+  for (const binary of judged)
     groups.set(binary.targets.join(), [...(groups.get(binary.targets.join()) ?? []), binary]);
 
   return [...groups.values()].flatMap(([first, ...others]): Problem[] => {
     if (!first || first.targets.join() === wanted.join()) return [];
     const { path, targets } = first;
     const useless = !wanted.some((target) => covers(targets, target));
-    const isShare =
-      targets.every((target) => wanted.includes(target)) &&
-      !binaries.some((binary) => binary.targets.length > targets.length);
-    if (isShare && missing.length === 0) return [];
+    const isShare = missing.length === 0 && targets.every((target) => wanted.includes(target));
+    if (isShare && !judged.some((binary) => binary.targets.length > targets.length)) return [];
 
     const name = relative(plan.buildDirectory, path);
     const subject = others.length > 0 ? `${name} and ${others.length} more hold` : `${name} holds`;
+    const fact = `${subject} code for ${targets.join(", ")}, but ${wanted.join(", ")} was selected.`;
+    if (isShare) return [{ severity: "information", message: `${fact} That is fine if it is meant for fewer GPUs.` }];
     const wrong = useless || (missing.length > 0 && !partial);
-    return [
-      {
-        severity: wrong ? "error" : "warning",
-        message: `${subject} code for ${targets.join(", ")}, but ${wanted.join(", ")} was selected. ${remedy}`,
-      },
-    ];
+    return [{ severity: wrong ? "error" : "warning", message: `${fact} ${remedy}` }];
   });
 }
