@@ -70,10 +70,12 @@ for (const [name, cmake] of Object.entries({ cmake: systemCMake, "CMake 4 (ROCM_
       });
     });
 
-    it("passes no WILL_FAIL test whose program is missing behind a wrapper", async () => {
+    it("passes no WILL_FAIL test whose program may be missing behind a wrapper, and errs only where it is", async () => {
       const files = {
         "orphan.sh": "#!/usr/bin/env no-such-interpreter\n",
         "calls.sh": "no-such-program\n",
+        "given.sh": '"$1" --bad\n',
+        "probes.sh": "no-such-tool\nenv no-such-tool\ncat /no/input\n",
         "terse.sh": "#!/bin/sh\necho No such file or directory; exit 1\n",
       };
       const missing = {
@@ -81,10 +83,15 @@ for (const [name, cmake] of Object.entries({ cmake: systemCMake, "CMake 4 (ROCM_
         env: "env A=1 /no/program",
         sh: 'sh -c "/no/program --bad"',
         bash: 'bash -c "/no/program --bad"',
+        given: "sh ../given.sh /no/program",
+        timeout: "timeout 60 /no/program",
+      };
+      const inDoubt = {
         shScript: "sh ../calls.sh",
         bashScript: "bash ../calls.sh",
         shebang: "${CMAKE_SOURCE_DIR}/orphan.sh",
-        timeout: "timeout 60 /no/program",
+        unrelated: "sh ../probes.sh 1 found",
+        unrelatedInline: 'bash -c "no-such-tool || cat /no/input"',
       };
       const rejectingInput = {
         cat: "cat /no/input",
@@ -92,7 +99,7 @@ for (const [name, cmake] of Object.entries({ cmake: systemCMake, "CMake 4 (ROCM_
         catInCMakeEnv: "${CMAKE_COMMAND} -E env A=1 cat /no/input",
         terse: "${CMAKE_COMMAND} -E env A=1 ${CMAKE_SOURCE_DIR}/terse.sh",
       };
-      const body = Object.entries({ ...missing, ...rejectingInput }).map(
+      const body = Object.entries({ ...missing, ...inDoubt, ...rejectingInput }).map(
         ([each, command]) => `add_test(NAME ${each} COMMAND ${command})
           set_tests_properties(${each} PROPERTIES WILL_FAIL ON)`,
       );
@@ -100,6 +107,7 @@ for (const [name, cmake] of Object.entries({ cmake: systemCMake, "CMake 4 (ROCM_
       for (const file of Object.keys(files)) chmodSync(join(build.sourceDirectory, file), 0o755);
       const { verdicts } = await run(build);
       for (const each in missing) expect(verdicts[each], each).toEqual(verdict("errored", "could not start"));
+      for (const each in inDoubt) expect(verdicts[each], each).toEqual(verdict("skipped", "perhaps only because"));
       for (const each in rejectingInput) expect(verdicts[each], each).toEqual({ state: "passed" });
     });
 

@@ -24,21 +24,41 @@ function findSlurmObstacle(lines: string[]): string | undefined {
   return first && !taskFailed.test(first) ? `Slurm refused or ended its step: ${first.trim()}` : undefined;
 }
 
+const mpiComplaint = /^(mpirun|mpiexec|prterun) was unable to (find|launch) the specified |\bexecvp error on file /;
+
 /** Each names the wrapper that says it, since a program may use the same words of its input. */
 const wrapperComplaints = [
   /^(\S*\/)?(sh|dash|bash): (line )?\d+: .*: (not found|No such file or directory|Permission denied)$/,
   /^[^:]+\.sh: \d+: .*: not found$|^[^:]+: line \d+: .*: (command not found|required file not found)$/,
   /^(\S*\/)?env: .*: (No such file or directory|Permission denied)$/,
   /^\S+: failed to run command |: bad interpreter: |^slurmstepd\S*: error: execve\(\): /,
-  /^(mpirun|mpiexec|prterun) was unable to (find|launch) the specified |\bexecvp error on file /,
+  mpiComplaint,
 ];
 
-/** The words of a shell or another wrapper that could not start the test's program. */
-export function findFailedStart(test: Test, lines: string[]): string | undefined {
+/** The words of a shell or another wrapper that could not start a command. */
+export interface FailedStart {
+  complaint: string;
+  /** False where it may be any command of a script, which a shell goes on after. */
+  isTestsProgram: boolean;
+}
+
+export function findFailedStart(test: Test, lines: string[]): FailedStart | undefined {
   const last = lines.findLast((line) => line.trim() !== "") ?? "";
   const srunGaveUp = last.startsWith("srun: error: ") && !lines.some((line) => taskFailed.test(line));
-  if (srunGaveUp || failedInCMakeEnv(test, last)) return last;
-  return lines.find((line) => wrapperComplaints.some((complaint) => complaint.test(line)));
+  if (srunGaveUp || failedInCMakeEnv(test, last)) return { complaint: last, isTestsProgram: true };
+
+  const found = lines.filter((line) => wrapperComplaints.some((complaint) => complaint.test(line)));
+  const certain = found.find((line) => concernsCommand(test, line));
+  const complaint = certain ?? found[0];
+  return complaint === undefined ? undefined : { complaint, isTestsProgram: certain !== undefined };
+}
+
+/** Whether a complaint is about a word of the test's command, but for those in a script of several commands. */
+function concernsCommand({ command }: Test, complaint: string): boolean {
+  // MPI's launchers name the program on another line.
+  if (/^(mpirun|mpiexec|prterun)/.test(basename(command[0] ?? "")) && mpiComplaint.test(complaint)) return true;
+  const missing = /([^\s'‘]+?)['’]?: [^:]+$/.exec(complaint)?.[1];
+  return command.some((arg) => !/[;&|\n`(]/.test(arg) && arg.split(" ").some((word) => word === missing));
 }
 
 /** `cmake -E env` prints the system's error and nothing else, so the program is looked for as well. */

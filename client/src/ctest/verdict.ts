@@ -106,8 +106,16 @@ function judgeExpectedFailure({ test, lines, omittedSign, gpuAbsent }: Evidence)
   if (sign) return lacksGpu(`No GPU: it is expected to fail, but it failed for lack of a device (${sign}).`);
   const obstacle = findObstacle(lines);
   if (obstacle) return { state: "errored", reason: obstacle };
-  const complaint = findFailedStart(test, lines);
-  if (complaint) return { state: "errored", reason: `It is expected to fail, but it could not start: ${complaint}` };
+  const start = findFailedStart(test, lines);
+  if (start?.isTestsProgram) {
+    return { state: "errored", reason: `It is expected to fail, but it could not start: ${start.complaint}` };
+  }
+  if (start) {
+    return {
+      state: "skipped",
+      reason: `It failed as expected, but perhaps only because a command did not start: ${start.complaint}`,
+    };
+  }
   if (gpuAbsent && test.labels.some((label) => /^(gpu|hip|hsa|rocm)/i.test(label))) {
     return lacksGpu("No GPU: it is labelled as a GPU test and expected to fail, so its failure here shows nothing.");
   }
