@@ -49,14 +49,16 @@ describeWith("builds with the distribution's CMake", toolchainNeeds, () => {
   it("builds the example with Make in a folder whose name a shell would read, then only what changed", async () => {
     const folder = join(temporaryFolder(), "it's a $HOME folder");
     cpSync("examples/saxpy", folder, { recursive: true });
-    const plan = await planFor(folder, { configureArgs: ["-G", "Unix Makefiles"] });
+    const storageDirectory = temporaryFolder();
+    const planAnew = () => planFor(folder, { configureArgs: ["-G", "Unix Makefiles"] }, { storageDirectory });
+    const plan = await planAnew();
     const first = await run(build, plan);
     expect(first).toMatchObject({ status: "succeeded", problems: [] });
     expect(first.binaries).toMatchObject(
       ["libsaxpy.a", "saxpy_gpu_test"].map((name) => ({ path: join(plan.buildDirectory, name), targets: ["gfx90a"] })),
     );
 
-    const second = await run(build, plan);
+    const second = await run(build, await planAnew());
     expect(second.status).toBe("succeeded");
     expect(second.terminal).not.toMatch(/Configuring done|Building HIP/);
   });

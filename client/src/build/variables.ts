@@ -52,7 +52,11 @@ async function hipLanguageRoot({ install, storageDirectory }: BuildRequest, cmak
   if (!actual || existsSync(join(install.root, expected)) || !isOlderThan(cmake, "3.28")) return install.root;
 
   const root = join(storageDirectory, "hip-lang-roots", actual);
-  await mkdir(dirname(join(root, expected)), { recursive: true });
-  await writeFileAtomic(join(root, expected), `include([==[${join(actual, "hip-lang-config.cmake")}]==])\n`);
+  const file = join(root, expected);
+  // It is an input of CMake, so writing it again would make every build configure.
+  if (!existsSync(file)) {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFileAtomic(file, `include([==[${join(actual, "hip-lang-config.cmake")}]==])\n`);
+  }
   return root;
 }
