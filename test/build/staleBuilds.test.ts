@@ -1,10 +1,11 @@
 // Each test is a way to get a build that exits 0 and leaves something from an earlier one in place.
 import { execa } from "execa";
-import { copyFileSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { build, configure } from "../../client/src/build";
 import { listTests } from "../../client/src/ctest/ctest";
+import { targetsStillNeeded } from "../../client/src/ctest/programs";
 import { temporaryFolder, writeFiles } from "../support/folders";
 import { describeWith } from "../support/needs";
 import {
@@ -85,6 +86,26 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
       expect(await run(build, plan)).toMatchObject({ status, terminal: expect.stringContaining("Configuring") });
     });
 
+    it("compiles a file that a pattern now matches, and removes the program of a renamed target", async () => {
+      const lists = (name) => ({
+        "CMakeLists.txt": cmakeLists(
+          "project(app C)",
+          "file(GLOB_RECURSE all src/*.c)",
+          `add_executable(${name} \${all})`,
+        ),
+      });
+      const folder = temporaryFolder({ ...lists("old"), "src/app/main.c": printing('"main"') });
+      const plan = await planFor(folder, tools);
+      await run(build, plan);
+      expect((await run(build, plan)).terminal).not.toContain("Configuring");
+      writeFiles(folder, { "src/more/added.c": "int added;\n" });
+      expect((await run(build, plan)).terminal).toContain("added.c.o");
+
+      writeFiles(folder, lists("new"));
+      await run(build, plan);
+      expect(["old", "new"].filter((name) => existsSync(join(plan.buildDirectory, name)))).toEqual(["new"]);
+    });
+
     it("has no tests once the project has turned testing off", async () => {
       const folder = temporaryFolder(scriptProject("enable_testing()", "add_test(NAME old COMMAND true)"));
       const plan = await planFor(folder, tools);
@@ -95,6 +116,46 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
       await run(build, plan);
       expect(await testsOf(plan)).toEqual([]);
     });
+  });
+
+  it.each([
+    ["Ninja", "cmake"],
+    ["Ninja Multi-Config", cmake4],
+    ["Unix Makefiles", cmake4],
+  ])("knows the programs of tests that a plain build with %s leaves as they were", async (generator, cmakePath) => {
+    const tested = (name, option = "") => [
+      `add_executable(${name} ${option} \${CMAKE_SOURCE_DIR}/main.c)`,
+      `add_test(NAME ${name} COMMAND ${name})`,
+    ];
+    const folder = temporaryFolder({
+      "CMakeLists.txt": cmakeLists(
+        "project(app C)",
+        "enable_testing()",
+        ...tested("setup", "EXCLUDE_FROM_ALL"),
+        "set_tests_properties(setup PROPERTIES FIXTURES_SETUP data)",
+        "add_subdirectory(in)",
+        "add_subdirectory(out EXCLUDE_FROM_ALL)",
+      ),
+      "in/CMakeLists.txt": [...tested("usual"), "set_tests_properties(usual PROPERTIES FIXTURES_REQUIRED data)"].join(
+        "\n",
+      ),
+      "out/CMakeLists.txt": tested("extra").join("\n"),
+      "main.c": "int main(void) {}\n",
+    });
+    const plan = await planFor(folder, { cmakePath, configureArgs: ["-G", generator] });
+    const outcome = await run(build, plan, { targets: ["setup", "usual", "extra"] });
+    const tests = await listTests(plan, new AbortController().signal);
+    const needed = (name, buildArgs = []) =>
+      targetsStillNeeded(
+        { ...plan, buildArgs },
+        outcome,
+        tests,
+        tests.filter((test) => test.name === name),
+      );
+    expect(await needed("usual")).toEqual(["setup"]);
+    expect(await needed("extra")).toEqual(["extra"]);
+    expect(await needed("usual", ["--target", "setup"])).toEqual(["usual"]);
+    expect(await needed("usual", ["--target", "all", "setup"])).toEqual([]);
   });
 
   it("takes the flags of a changed toolchain file", async () => {

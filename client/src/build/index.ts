@@ -1,5 +1,6 @@
 export { readTargets, type BinaryTargets } from "./binaries";
 export { resolveSetting } from "./cmake";
+export { leftOutTargets } from "./defaultTargets";
 export { isConfigured } from "./directory";
 export { userEnvironment } from "./environment";
 export { planBuild, type BuildPlan } from "./plan";

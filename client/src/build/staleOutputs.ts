@@ -1,6 +1,6 @@
 // What the build tool would take for up to date, though it is not.
 import { globby } from "globby";
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { findExternalProjects } from "./verify/externalProjects";
@@ -8,27 +8,39 @@ import { isInside } from "./paths";
 import type { BuildPlan } from "./plan";
 import type { Configured } from "./verify/fileApi";
 
-/** Lists the outputs outside the build directory as this configuration left them. */
+/** Lists the outputs as this configuration left them. */
 const RECORD = ".rocm-outputs";
 
 const modified = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
 const stampOf = (path: string) => `${modified(path)} ${path}`;
+const outputsOf = ({ artifacts }: Configured) => artifacts.map(({ path }) => path).filter((path) => existsSync(path));
 
-function sharedOutputs({ buildDirectory }: BuildPlan, { artifacts }: Configured): string[] {
-  return artifacts.filter((path) => !isInside(buildDirectory, path) && existsSync(path));
+async function readRecord({ buildDirectory }: BuildPlan): Promise<Set<string>> {
+  return new Set((await readFile(join(buildDirectory, RECORD), "utf8").catch(() => "")).split("\n"));
+}
+
+export async function recordOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
+  await writeFile(join(plan.buildDirectory, RECORD), outputsOf(configured).map(stampOf).join("\n"));
 }
 
 /** Configurations may share an output directory. What another has put there is made to look old, so that it is linked anew. */
 export async function outdateOthersOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
-  const own = (await readFile(join(plan.buildDirectory, RECORD), "utf8").catch(() => "")).split("\n");
-  for (const path of sharedOutputs(plan, configured)) {
+  const own = await readRecord(plan);
+  for (const path of outputsOf(configured).filter((path) => !isInside(plan.buildDirectory, path))) {
     // Only its owner may date a file, but the linker would replace it anyway.
-    if (!own.includes(stampOf(path))) await utimes(path, 1, 1).catch(() => rm(path));
+    if (!own.has(stampOf(path))) await utimes(path, 1, 1).catch(() => rm(path));
   }
 }
 
-export async function recordOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
-  await writeFile(join(plan.buildDirectory, RECORD), sharedOutputs(plan, configured).map(stampOf).join("\n"));
+/** The program of a target that was renamed or removed stays behind, where a test that still names it would run it. */
+export async function removeAbandonedOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
+  const current = new Set(outputsOf(configured));
+  for (const stamp of await readRecord(plan)) {
+    const path = stamp.slice(stamp.indexOf(" ") + 1);
+    const isAbandoned = path && !current.has(path) && isInside(plan.buildDirectory, path);
+    // One that has changed since is made in some other way now.
+    if (isAbandoned && stampOf(path) === stamp) await rm(path, { force: true });
+  }
 }
 
 /** ExternalProject builds once and never looks at its sources again, unless its stamp is gone. */
@@ -55,4 +67,20 @@ export async function outdateExternalProjects(plan: BuildPlan, { cmakeTargets }:
 export function hasNewerInputs(plan: BuildPlan, { inputs, index }: Configured): boolean {
   const configured = modified(index) ?? 0;
   return inputs.some((path) => (modified(resolve(plan.sourceDirectory, path)) ?? 0) > configured);
+}
+
+/** Whether a file may have been added where the project lists its sources by a pattern, which CMake does only once. */
+export function mayGlobMore({ sourceDirectory, buildDirectory }: BuildPlan, configured: Configured): boolean {
+  const isOwn = (path: string) => isInside(sourceDirectory, path) && !isInside(buildDirectory, path);
+  const own = (paths: string[]) => paths.map((path) => resolve(sourceDirectory, path)).filter(isOwn);
+  const scripts = own(configured.inputs);
+  const directories = new Set([...scripts, ...own(configured.sources)].map(dirname));
+  for (const directory of directories) if (directory !== sourceDirectory) directories.add(dirname(directory));
+
+  const since = modified(configured.index) ?? 0;
+  const globsOnce = /\b(file\s*\(\s*GLOB(?![^)]*CONFIGURE_DEPENDS)|aux_source_directory\s*\()/i;
+  return (
+    [...directories].some((directory) => (modified(directory) ?? 0) > since) &&
+    scripts.some((path) => existsSync(path) && statSync(path).isFile() && globsOnce.test(readFileSync(path, "utf8")))
+  );
 }

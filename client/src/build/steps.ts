@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join as commandLine, quote } from "shlex";
+import { namesTargets } from "./defaultTargets";
 import {
   forgetConfigured,
   isConfigured,
@@ -13,9 +14,16 @@ import type { BuildPlan } from "./plan";
 import { parseProblems, type Problem } from "./problems";
 import { captureProcess } from "./process";
 import { installName } from "./request";
-import { hasNewerInputs, outdateExternalProjects, outdateOthersOutputs, recordOutputs } from "./staleOutputs";
+import {
+  hasNewerInputs,
+  mayGlobMore,
+  outdateExternalProjects,
+  outdateOthersOutputs,
+  recordOutputs,
+  removeAbandonedOutputs,
+} from "./staleOutputs";
 import { verifyBuild, verifyConfiguration, type Binary } from "./verify";
-import { readFileApi, type Configured } from "./verify/fileApi";
+import { readFileApi, type Artifact, type Configured } from "./verify/fileApi";
 
 /** Whoever watches a step and may cancel it. */
 export interface Observer {
@@ -32,6 +40,8 @@ export interface Outcome {
   problems: Problem[];
   /** After a build, the binaries that hold GPU code. */
   binaries?: Binary[];
+  /** After a build, what each CMake target makes, whether or not it was built. */
+  artifacts?: Artifact[];
 }
 
 const cancelled: Outcome = { status: "cancelled", summary: "Cancelled.", problems: [] };
@@ -63,7 +73,7 @@ const readConfiguration = (plan: BuildPlan) => readFileApi(plan.buildDirectory, 
 async function currentConfiguration(plan: BuildPlan): Promise<Configured | undefined> {
   if (!(await isConfigured(plan))) return undefined;
   const configured = await readConfiguration(plan).catch(() => undefined);
-  return configured && !hasNewerInputs(plan, configured) ? configured : undefined;
+  return configured && !hasNewerInputs(plan, configured) && !mayGlobMore(plan, configured) ? configured : undefined;
 }
 
 export async function clean(plan: BuildPlan, observer: Observer): Promise<Outcome> {
@@ -123,6 +133,7 @@ async function runBuild(
   cmakeTargets: string[],
 ): Promise<Outcome> {
   const isSerial = plan.generator.endsWith("Makefiles") && !plan.environment.CMAKE_BUILD_PARALLEL_LEVEL;
+  await removeAbandonedOutputs(plan, configured);
   await outdateOthersOutputs(plan, configured);
   await outdateExternalProjects(plan, configured);
   const ran = await runCMake(plan, observer, "Building", [
@@ -135,9 +146,9 @@ async function runBuild(
   if (ran.status !== "succeeded") return ran;
 
   observer.stage?.("Verifying");
-  const partial = cmakeTargets.length > 0 || plan.buildArgs.some((arg) => /^(-t|--target)\b/.test(arg));
+  const partial = cmakeTargets.length > 0 || namesTargets(plan);
   const { binaries, targets, doubt, problems: found } = await verifyBuild(plan, partial);
-  const result = { binaries, problems: [...ran.problems, ...found] };
+  const result = { binaries, artifacts: configured.artifacts, problems: [...ran.problems, ...found] };
   const mistake = firstError(found);
   if (mistake) {
     // The wrong choice may be in the cache, where it would outlive its correction.

@@ -1,6 +1,7 @@
 import type { GpuSummary, MachineGpu } from "../../../server/src/protocol";
 import type { Binary } from "../build/verify";
 import type { Test } from "./listing";
+import { wordsOf } from "./programs";
 
 export interface Mismatch {
   /** The binaries that lack code for some GPU. */
@@ -10,9 +11,9 @@ export interface Mismatch {
   served: MachineGpu[];
 }
 
-/** The programs that the tests' commands name, also as an argument of mpirun or a script, and the shared libraries. */
+/** The programs that the tests name, and the shared libraries. */
 export function binariesOf(tests: Test[], built: Binary[]): Binary[] {
-  const words = new Set(tests.flatMap(({ command }) => command.flatMap((word) => [word, ...word.split(/[=\s]/)])));
+  const words = wordsOf(tests);
   return built.filter(({ path }) => words.has(path) || /\.so(\.\d+)*$/.test(path));
 }
 

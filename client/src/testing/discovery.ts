@@ -1,5 +1,6 @@
 import type { CancellationToken, TestItem, WorkspaceFolder } from "vscode";
 import type { Builds, Finished } from "../builds";
+import type { Job } from "../builds/tasks";
 import { listTests } from "../ctest/ctest";
 import { withGoogleTestLocations } from "../ctest/definitions";
 import type { Test } from "../ctest/listing";
@@ -28,9 +29,9 @@ export class Discovery {
     private readonly tree: TestTree,
   ) {}
 
-  async listAfter(action: "configure" | "build", folder: WorkspaceFolder, { token, signal }: Cancellation) {
+  async listAfter(job: Job, folder: WorkspaceFolder, { token, signal }: Cancellation) {
     this.awaited.add(folder);
-    const built = await this.builds.run(folder, { action }, token).finally(() => this.awaited.delete(folder));
+    const built = await this.builds.run(folder, job, token).finally(() => this.awaited.delete(folder));
     if (!built || !isUsable(built))
       return { stopped: built?.outcome.summary ?? "Nothing was built." } satisfies Stopped;
     return { built, items: await this.list(built, signal) };

@@ -87,7 +87,7 @@ export class Explorer {
     await this.cancellable(token, async (cancellation) => {
       for (const folder of folders) {
         if (cancellation.signal.aborted) return;
-        await this.discovery.listAfter("configure", folder, cancellation).catch((error) => {
+        await this.discovery.listAfter({ action: "configure" }, folder, cancellation).catch((error) => {
           if (!cancellation.signal.aborted) showFailure(error, folder);
         });
       }

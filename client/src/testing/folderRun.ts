@@ -5,6 +5,7 @@ import type { Finished } from "../builds";
 import { binariesOf } from "../ctest/compatibility";
 import { checkGpus, onServedGpus, type LocalSetup } from "../ctest/gpuCheck";
 import type { Test } from "../ctest/listing";
+import { targetsStillNeeded } from "../ctest/programs";
 import { runTests, type RunOutcome } from "../ctest/run";
 import type { Selection } from "../selection";
 import type { Server } from "../server";
@@ -28,17 +29,17 @@ export interface RunContext {
 
 /** Builds one folder and runs the wanted tests in it. */
 export async function runFolder(folder: WorkspaceFolder, context: RunContext): Promise<RunOutcome | Stopped> {
-  const { discovery, run, cancellation, throughLauncher } = context;
+  const { run, cancellation, throughLauncher } = context;
   const launcher = throughLauncher ? readSetting("test.launcher", folder.uri) : [];
   const [launcherProgram] = launcher;
   if (throughLauncher && !launcherProgram) {
     throw new Refusal(`${folder.name} has no launcher.`, { setting: "rocm.test.launcher" });
   }
 
-  const found = await discovery.listAfter("build", folder, cancellation);
+  const found = await buildAndList(folder, context);
   if (!found.built) return found;
   const { built, items } = found;
-  const selected = [...items].flatMap(([test, item]) => (context.wants(item) ? [test] : []));
+  const selected = selectedOf(items, context);
   if (items.size === 0) {
     throw new Refusal(
       `CTest found no tests in ${folder.name}. Its top CMakeLists.txt must call enable_testing(), and an option such as -DBUILD_TESTING=ON may be needed in rocm.configureArgs.`,
@@ -91,6 +92,19 @@ export async function runFolder(folder: WorkspaceFolder, context: RunContext): P
     waiting?.close();
     reporter.finish();
   }
+}
+
+const selectedOf = (items: Map<Test, TestItem>, { wants }: RunContext) =>
+  [...items].flatMap(([test, item]) => (wants(item) ? [test] : []));
+
+/** Only the list that follows a build tells whether a test runs a program that the build left out. */
+async function buildAndList(folder: WorkspaceFolder, context: RunContext) {
+  const { discovery, cancellation } = context;
+  const found = await discovery.listAfter({ action: "build" }, folder, cancellation);
+  if (!found.built) return found;
+  const { built, items } = found;
+  const targets = await targetsStillNeeded(built.plan, built.outcome, [...items.keys()], selectedOf(items, context));
+  return targets.length > 0 ? discovery.listAfter({ action: "build", targets }, folder, cancellation) : found;
 }
 
 async function meetGpus(

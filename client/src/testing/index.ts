@@ -11,7 +11,9 @@ import { Explorer } from "./explorer";
 import { pickDevices } from "./gpus";
 import { withoutIcons } from "./tree";
 
-const buildChoices = ["installPath", "gpuTargets", "buildType", "configurePreset"].map((name) => `rocm.${name}`);
+const buildChoices = ["installPath", "gpuTargets", "buildType", "configurePreset", "configureArgs", "environment"].map(
+  (name) => `rocm.${name}`,
+);
 
 /** Returns what must be awaited when the window closes, so that no test or job outlives it. */
 export function activateTesting(context: ExtensionContext, server: Server, selection: Selection, builds: Builds) {

@@ -46,6 +46,12 @@ export interface GpuCompile {
   implicitIncludes: string[];
 }
 
+export interface Artifact {
+  path: string;
+  /** The CMake target that makes it. */
+  target: string;
+}
+
 /** What CMake says of a configured directory. */
 export interface Configured {
   /** The file that CMake wrote last when it configured. */
@@ -55,7 +61,9 @@ export interface Configured {
   gpuCompiles: GpuCompile[];
   /** The arguments of each link. */
   links: string[][];
-  artifacts: string[];
+  artifacts: Artifact[];
+  /** Those of every target, relative to the top source directory where they lie in it. */
+  sources: string[];
   cmakeTargets: string[];
 }
 
@@ -93,7 +101,10 @@ export async function readFileApi(directory: string, buildType: string): Promise
     gpuCompiles,
     cmakeTargets: targets.map(({ name }) => name),
     links: targets.map(({ link }) => argumentsOf(link?.commandFragments ?? [])),
-    artifacts: targets.flatMap(({ artifacts }) => artifacts).map(({ path }) => resolve(directory, path)),
+    artifacts: targets.flatMap(({ name, artifacts }) =>
+      artifacts.map(({ path }) => ({ path: resolve(directory, path), target: name })),
+    ),
+    sources: targets.flatMap(({ sources }) => sources.map(({ path }) => path)),
   };
 }
 

@@ -31,7 +31,10 @@ export async function verifyBuild(plan: BuildPlan, partial: boolean): Promise<Ve
   const projects = await findExternalProjects(plan.buildDirectory, configured.cmakeTargets);
   const subBuilds = await findSubBuilds(plan.buildDirectory, projects);
   const outputs = await outputDirectories(plan.buildDirectory, subBuilds, projects);
-  const { binaries, unreadable } = await readBinaries(configured.artifacts, outputs);
+  const { binaries, unreadable } = await readBinaries(
+    configured.artifacts.map(({ path }) => path),
+    outputs,
+  );
   const doubts = unreadable.map(
     ({ path, reason }) => `${relative(plan.buildDirectory, path)} cannot be read: ${reason}`,
   );
