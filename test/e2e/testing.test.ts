@@ -77,6 +77,14 @@ describeWith("the Testing view", { ...editorNeeds, ...toolchainNeeds, ...without
     await editor.command("Test: Rerun Failed Tests");
     await expect.poll(() => editor.notifications()).toContainEqual(containing("2 failed. 1 of 3 tests did not run"));
 
+    await editor.command("ROCm: Build");
+    await editor.page
+      .locator(".test-explorer .monaco-list-row", { hasText: "host.crash" })
+      .locator(".retired")
+      .waitFor();
+    await expect.poll(() => editor.notifications()).toContainEqual(containing("Built for"));
+    expect(await editor.tests()).toContainEqual(containing("1 of 3 tests did not run"));
+
     await editor.page.locator(".test-explorer").getByText("host.rejects").dblclick();
     await expect.poll(() => editor.statusBar()).toContainEqual(containing("Ln 13,"));
   });
@@ -117,6 +125,14 @@ describeWith("the Testing view", { ...editorNeeds, ...toolchainNeeds, ...without
     writeFiles(folder, { "CMakeLists.txt": lists("add_test(NAME late COMMAND true)") });
     await editor.command("Test: Refresh Tests");
     await expect.poll(() => editor.tests()).toContainEqual(containing("late"));
+
+    writeFiles(folder, {
+      "CMakeLists.txt": lists("add_test(NAME late COMMAND true)", "add_custom_target(slow ALL sleep 600)"),
+    });
+    await editor.command("ROCm: Run GPU Tests");
+    await expect.poll(() => editor.notifications()).toContainEqual(containing("ROCm: Building"));
+    await editor.clickButton("Cancel");
+    await expect.poll(() => editor.tests()).toContainEqual(expect.stringMatching(/^Skipped: \S+\s*Cancelled/));
 
     const before = readFileSync(join(folder, "ran"), "utf8");
     await Promise.all([editor.page.waitForEvent("load"), editor.command("Developer: Reload Window")]);

@@ -29,18 +29,23 @@ export class Discovery {
     private readonly tree: TestTree,
   ) {}
 
-  async listAfter(job: Job, folder: WorkspaceFolder, { token, signal }: Cancellation) {
+  async listAfter(job: Job, folder: WorkspaceFolder, { token, signal, cancel }: Cancellation) {
     this.awaited.add(folder);
     const built = await this.builds.run(folder, job, token).finally(() => this.awaited.delete(folder));
+    // The build has a Cancel button of its own, and pressing it is no error.
+    if (built?.outcome.status === "cancelled") cancel();
     if (!built || !isUsable(built))
       return { stopped: built?.outcome.summary ?? "Nothing was built." } satisfies Stopped;
     return { built, items: await this.list(built, signal) };
   }
 
+  awaits(folder: WorkspaceFolder): boolean {
+    return this.awaited.has(folder);
+  }
+
   /** Keeps the view up to date with the user's own builds. */
   async follow(finished: Finished, signal: AbortSignal): Promise<void> {
-    if (finished.job.action !== "build" || !isUsable(finished) || this.awaited.has(finished.folder)) return;
-    await this.list(finished, signal);
+    if (isUsable(finished)) await this.list(finished, signal);
   }
 
   private async list({ folder, plan }: Finished, signal: AbortSignal): Promise<Map<Test, TestItem>> {

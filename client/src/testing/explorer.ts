@@ -63,13 +63,16 @@ export class Explorer {
     }
   }
 
-  /** Results for another install or target are greyed out. */
+  /** Results for another configuration, or for an earlier build, are greyed out. */
   outdate(folder: WorkspaceFolder): void {
     if (this.folders.includes(folder)) this.controller.invalidateTestResults(this.tree.root(folder));
   }
 
   async follow(finished: Finished): Promise<void> {
-    if (this.folders.includes(finished.folder)) await this.discovery.follow(finished, this.closing.signal);
+    const { folder, job } = finished;
+    if (job.action !== "build" || !this.folders.includes(folder) || this.discovery.awaits(folder)) return;
+    this.outdate(folder);
+    await this.discovery.follow(finished, this.closing.signal);
   }
 
   /** The tests of a folder as last listed. */
@@ -112,6 +115,7 @@ export class Explorer {
       for (const folder of this.folders) {
         const wants = requestedIn(this.tree.root(folder), request);
         if (!wants || cancellation.signal.aborted) continue;
+        this.tree.root(folder).description = "";
         const context = {
           ...this.services,
           discovery: this.discovery,
@@ -133,8 +137,11 @@ export class Explorer {
 
   private reportStopped(folder: WorkspaceFolder, { run, wants, cancellation }: RunContext, { stopped }: Stopped): void {
     const root = this.tree.root(folder);
-    // Left alone, they would keep the ticks of an earlier run.
-    for (const item of leavesOf(root).filter(wants)) run.skipped(item);
+    // Left alone, they would keep the ticks and reasons of an earlier run.
+    for (const item of leavesOf(root).filter(wants)) {
+      item.description = "";
+      run.skipped(item);
+    }
     const text = cancellation.signal.aborted ? "Cancelled." : `No tests ran. ${stopped}`;
     if (!cancellation.signal.aborted) run.errored(root, new TestMessage(text));
     root.description = asDescription(text);

@@ -13,6 +13,9 @@ import type { Test } from "../ctest/listing";
 
 type ShownTest = Pick<Test, "name" | "labels" | "location">;
 
+const UNLISTED = "Run or refresh to find its tests";
+const EMPTY = "No tests";
+
 const storageKey = (folder: WorkspaceFolder) => `tests ${folder.uri}`;
 
 /** VS Code would draw `$(name)` as an icon. */
@@ -38,7 +41,7 @@ export class TestTree {
     this.controller.items.add(root);
     const stored = this.storage.get<ShownTest[]>(storageKey(folder));
     if (stored) this.fill(root, stored);
-    else root.description = "Run or refresh to find its tests";
+    else root.description = UNLISTED;
     return root;
   }
 
@@ -80,7 +83,9 @@ export class TestTree {
       children.push(...(group ? [group] : leaves));
     }
     root.children.replace(children);
-    root.description = tests.length === 0 ? "No tests" : "";
+    // The summary of the last run stays as long as its tick does, since only it says what did not run.
+    if (tests.length === 0) root.description = EMPTY;
+    else if (root.description === UNLISTED || root.description === EMPTY) root.description = "";
     return items;
   }
 
