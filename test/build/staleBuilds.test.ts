@@ -1,6 +1,6 @@
 // Each test is a way to get a build that exits 0 and leaves something from an earlier one in place.
 import { execa } from "execa";
-import { copyFileSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { build, configure } from "../../client/src/build";
@@ -46,6 +46,22 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
         expect(await outputOf(folder, "bin/app")).toBe(type);
       }
       expect((await buildAs("Debug")).terminal).not.toContain("Linking");
+    });
+
+    it("compiles a source again that an older file has replaced, and only then", async () => {
+      const folder = temporaryFolder({
+        "CMakeLists.txt": cmakeLists("project(app C)", "add_executable(app src/main.c src/other.c)"),
+        "src/main.c": printing('"current"'),
+        "src/main.c.bak": printing('"restored"'),
+        "src/other.c": "int other;\n",
+      });
+      const plan = await planFor(folder, tools);
+      utimesSync(join(folder, "src/main.c.bak"), 1000, 1000);
+      await run(build, plan);
+      renameSync(join(folder, "src/main.c.bak"), join(folder, "src/main.c"));
+      expect((await run(build, plan)).terminal).not.toContain("other.c.o");
+      expect(await outputOf(plan.buildDirectory, "app")).toBe("restored");
+      expect((await run(build, plan)).terminal).not.toContain("main.c.o");
     });
 
     it("builds an external project again when its sources have changed, and only then", async () => {

@@ -11,9 +11,12 @@ import type { Configured } from "./verify/fileApi";
 /** Lists the outputs as this configuration left them. */
 const RECORD = ".rocm-outputs";
 
-const modified = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+export const modified = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
 const stampOf = (path: string) => `${modified(path)} ${path}`;
 const outputsOf = ({ artifacts }: Configured) => artifacts.map(({ path }) => path).filter((path) => existsSync(path));
+
+/** When the last build ended; 0 before the first. */
+export const lastBuilt = ({ buildDirectory }: BuildPlan) => modified(join(buildDirectory, RECORD)) ?? 0;
 
 async function readRecord({ buildDirectory }: BuildPlan): Promise<Set<string>> {
   return new Set((await readFile(join(buildDirectory, RECORD), "utf8").catch(() => "")).split("\n"));

@@ -13,6 +13,7 @@ import {
 import type { BuildPlan } from "./plan";
 import { parseProblems, type Problem } from "./problems";
 import { captureProcess } from "./process";
+import { outdateReplacedSources } from "./replacedSources";
 import { installName } from "./request";
 import {
   hasNewerInputs,
@@ -136,6 +137,7 @@ async function runBuild(
   await removeAbandonedOutputs(plan, configured);
   await outdateOthersOutputs(plan, configured);
   await outdateExternalProjects(plan, configured);
+  await outdateReplacedSources(plan, configured);
   const ran = await runCMake(plan, observer, "Building", [
     ...["--build", plan.buildDirectory, "--config", plan.buildType],
     ...(isSerial ? ["--parallel", String(availableParallelism())] : []),
