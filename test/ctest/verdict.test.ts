@@ -161,6 +161,18 @@ it("the binaries to check are those that the tests name, and shared libraries", 
   expect(binaries.map(({ path }) => path)).toEqual(["/b/direct", "/b/under mpi", "/b/scripted", "/b/libk.so.1"]);
 });
 
+it.each([
+  [["mpirun", "-n", "2", "./app"], true],
+  [["cmake", "-DPROGRAM=/my build/app", "-P", "run.cmake"], true],
+  [["sh", "-c", "'/my build/app' --all; true"], true],
+  [["cmake", "-DPROGRAMS=/my build/app;/my build/b"], true],
+  [["cmake", "-DPROGRAM=/my build/apps"], false],
+  [["mpirun", "../app"], false],
+])("whether %j names a program: %s", (command, isNamed) => {
+  const binaries = binariesOf([{ command, workingDirectory: "/my build" }], [{ path: "/my build/app" }]);
+  expect(binaries.length > 0).toBe(isNamed);
+});
+
 it("a run is a success only when every test ran", () => {
   expect(summarize([{ state: "passed" }])).toEqual({ outcome: "passed", text: "1 passed." });
   expect(summarize([{ state: "passed" }, { state: "skipped", lacksGpu: true }])).toEqual({

@@ -1,7 +1,7 @@
 import type { GpuSummary, MachineGpu } from "../../../server/src/protocol";
 import type { Binary } from "../build/verify";
 import type { Test } from "./listing";
-import { wordsOf } from "./programs";
+import { namedBy } from "./programs";
 
 export interface Mismatch {
   /** The binaries that lack code for some GPU. */
@@ -13,8 +13,8 @@ export interface Mismatch {
 
 /** The programs that the tests name, and the shared libraries. */
 export function binariesOf(tests: Test[], built: Binary[]): Binary[] {
-  const words = wordsOf(tests);
-  return built.filter(({ path }) => words.has(path) || /\.so(\.\d+)*$/.test(path));
+  const isNamed = namedBy(tests);
+  return built.filter(({ path }) => isNamed(path) || /\.so(\.\d+)*$/.test(path));
 }
 
 /** Whether code built for a target ID loads on a GPU. What is unknown is taken to fit. */
