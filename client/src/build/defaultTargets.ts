@@ -28,11 +28,12 @@ async function partsOfAll({ buildDirectory, generator, buildType }: BuildPlan): 
   };
   const text = await readFile(join(buildDirectory, files[generator] ?? "CMakeFiles/Makefile2"), "utf8").catch(() => "");
   const rules = new Map<string, string[]>();
+  // Ninja escapes a character with a dollar, and Make with a backslash.
   const plain = text.replaceAll(`all$:${buildType}`, "all");
-  for (const [, name = "", parts = ""] of plain.matchAll(/^(?:build )?(\S*all):(?: phony)? (.*)$/gm)) {
-    rules.set(name, [...(rules.get(name) ?? []), ...parts.split(" ")]);
+  for (const [, name = "", parts = ""] of plain.matchAll(/^(?:build )?((?:[$\\] |\S)*all):(?: phony)? (.*)$/gm)) {
+    rules.set(name, [...(rules.get(name) ?? []), ...(parts.match(/(?:[$\\].|\S)+/g) ?? [])]);
   }
   const reached = new Set(["all"]);
   for (const name of reached) for (const part of rules.get(name) ?? []) reached.add(part);
-  return [...reached];
+  return [...reached].map((part) => part.replace(/[$\\](.)/g, "$1"));
 }

@@ -10,6 +10,9 @@ import type { Configured } from "./verify/fileApi";
 /** Lists the sources as the last build found them, each after its time of modification. */
 const RECORD = ".rocm-sources";
 
+/** CMake keeps blanks out of the names of objects. */
+const objectName = (source: string) => `${basename(source).replaceAll(" ", "_")}.o`;
+
 /** Removes the objects of each source that has changed since the last build began, and is dated before its end. */
 export async function outdateReplacedSources(plan: BuildPlan, { sources }: Configured): Promise<void> {
   const record = join(plan.buildDirectory, RECORD);
@@ -24,8 +27,8 @@ export async function outdateReplacedSources(plan: BuildPlan, { sources }: Confi
 
   const built = lastBuilt(plan);
   const replaced = dated.filter(({ source, time }) => time <= built && time !== (earlierTimes.get(source) ?? time));
-  const patterns = replaced.map(({ source }) => `**/*.dir/**/${convertPathToPattern(basename(source))}.o`);
-  for (const object of await globby(patterns, { cwd: plan.buildDirectory, absolute: true, followSymbolicLinks: false }))
-    await rm(object);
+  const patterns = replaced.map(({ source }) => `**/*.dir/**/${convertPathToPattern(objectName(source))}`);
+  const search = { cwd: plan.buildDirectory, absolute: true, dot: true, followSymbolicLinks: false };
+  for (const object of await globby(patterns, search)) await rm(object);
   await writeFile(record, dated.map(({ source, time }) => `${time} ${source}`).join("\n"));
 }
