@@ -1,6 +1,6 @@
 // Each test is a way to get a build that exits 0 and leaves something from an earlier one in place.
 import { execa } from "execa";
-import { copyFileSync, existsSync, readdirSync, renameSync, rmSync, utimesSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, renameSync, rmSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { build, configure } from "../../client/src/build";
@@ -48,21 +48,24 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
       expect((await buildAs("Debug")).terminal).not.toContain("Linking");
     });
 
-    it("compiles a source again that an older file has replaced, and only then", async () => {
-      const folder = temporaryFolder({
-        "CMakeLists.txt": cmakeLists("project(app C)", "add_executable(app src/main.c src/other.c)"),
-        "src/main.c": printing('"current"'),
-        "src/main.c.bak": printing('"restored"'),
-        "src/other.c": "int other;\n",
-      });
-      const plan = await planFor(folder, tools);
-      utimesSync(join(folder, "src/main.c.bak"), 1000, 1000);
-      await run(build, plan);
-      renameSync(join(folder, "src/main.c.bak"), join(folder, "src/main.c"));
-      expect((await run(build, plan)).terminal).not.toContain("other.c.o");
-      expect(await outputOf(plan.buildDirectory, "app")).toBe("restored");
-      expect((await run(build, plan)).terminal).not.toContain("main.c.o");
-    });
+    it.each(["src/main.c", ".hidden/my main [1].c"])(
+      "compiles %s again when an older file has replaced it, and only then",
+      async (source) => {
+        const folder = temporaryFolder({
+          "CMakeLists.txt": cmakeLists("project(app C)", `add_executable(app "${source}" src/other.c)`),
+          [source]: printing('"current"'),
+          "backup.c": printing('"restored"'),
+          "src/other.c": "int other;\n",
+        });
+        const plan = await planFor(folder, tools);
+        utimesSync(join(folder, "backup.c"), 1000, 1000);
+        await run(build, plan);
+        renameSync(join(folder, "backup.c"), join(folder, source));
+        expect((await run(build, plan)).terminal).not.toContain("other.c.o");
+        expect(await outputOf(plan.buildDirectory, "app")).toBe("restored");
+        expect((await run(build, plan)).terminal).not.toContain(".c.o");
+      },
+    );
 
     it("builds an external project again when its sources have changed, and only then", async () => {
       const folder = temporaryFolder({
@@ -122,6 +125,23 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
       expect(["old", "new"].filter((name) => existsSync(join(plan.buildDirectory, name)))).toEqual(["new"]);
     });
 
+    it("does not configure again and again where a project with a pattern builds into its sources", async () => {
+      const folder = temporaryFolder({
+        "CMakeLists.txt": cmakeLists(
+          "project(app C)",
+          'file(WRITE ${CMAKE_BINARY_DIR}/version.c "int version;")',
+          "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR})",
+          "file(GLOB all *.c)",
+          "add_executable(app ${all} ${CMAKE_BINARY_DIR}/version.c)",
+        ),
+        "main.c": printing('"main"'),
+      });
+      const plan = await planFor(folder, tools);
+      await run(build, plan);
+      await run(build, plan);
+      expect((await run(build, plan)).terminal).not.toMatch(/Configuring|Linking/);
+    });
+
     it("has no tests once the project has turned testing off", async () => {
       const folder = temporaryFolder(scriptProject("enable_testing()", "add_test(NAME old COMMAND true)"));
       const plan = await planFor(folder, tools);
@@ -149,12 +169,13 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
         "enable_testing()",
         ...tested("setup", "EXCLUDE_FROM_ALL"),
         "set_tests_properties(setup PROPERTIES FIXTURES_SETUP data)",
-        "add_subdirectory(in)",
+        'add_subdirectory("in all")',
         "add_subdirectory(out EXCLUDE_FROM_ALL)",
       ),
-      "in/CMakeLists.txt": [...tested("usual"), "set_tests_properties(usual PROPERTIES FIXTURES_REQUIRED data)"].join(
-        "\n",
-      ),
+      "in all/CMakeLists.txt": [
+        ...tested("usual"),
+        "set_tests_properties(usual PROPERTIES FIXTURES_REQUIRED data)",
+      ].join("\n"),
       "out/CMakeLists.txt": tested("extra").join("\n"),
       "main.c": "int main(void) {}\n",
     });
@@ -172,6 +193,18 @@ describeWith("stale builds", { ...toolchainNeeds, ...cmake4Needs }, () => {
     expect(await needed("extra")).toEqual(["extra"]);
     expect(await needed("usual", ["--target", "setup"])).toEqual(["usual"]);
     expect(await needed("usual", ["--target", "all", "setup"])).toEqual([]);
+  });
+
+  it("looks for patterns only in scripts, since any other input may be huge", async () => {
+    const folder = temporaryFolder({
+      ...scriptProject("set_property(DIRECTORY PROPERTY CMAKE_CONFIGURE_DEPENDS mesh.bin)"),
+      "mesh.bin": "",
+    });
+    truncateSync(join(folder, "mesh.bin"), 2 ** 31);
+    const plan = await planFor(folder);
+    await run(build, plan);
+    writeFiles(folder, { "notes.txt": "" });
+    expect((await run(build, plan)).terminal).not.toContain("Configuring");
   });
 
   it("takes the flags of a changed toolchain file", async () => {

@@ -1,6 +1,6 @@
 // What the build tool would take for up to date, though it is not.
 import { globby } from "globby";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { findExternalProjects } from "./verify/externalProjects";
@@ -70,20 +70,4 @@ export async function outdateExternalProjects(plan: BuildPlan, { cmakeTargets }:
 export function hasNewerInputs(plan: BuildPlan, { inputs, index }: Configured): boolean {
   const configured = modified(index) ?? 0;
   return inputs.some((path) => (modified(resolve(plan.sourceDirectory, path)) ?? 0) > configured);
-}
-
-/** Whether a file may have been added where the project lists its sources by a pattern, which CMake does only once. */
-export function mayGlobMore({ sourceDirectory, buildDirectory }: BuildPlan, configured: Configured): boolean {
-  const isOwn = (path: string) => isInside(sourceDirectory, path) && !isInside(buildDirectory, path);
-  const own = (paths: string[]) => paths.map((path) => resolve(sourceDirectory, path)).filter(isOwn);
-  const scripts = own(configured.inputs);
-  const directories = new Set([...scripts, ...own(configured.sources)].map(dirname));
-  for (const directory of directories) if (directory !== sourceDirectory) directories.add(dirname(directory));
-
-  const since = modified(configured.index) ?? 0;
-  const globsOnce = /\b(file\s*\(\s*GLOB(?![^)]*CONFIGURE_DEPENDS)|aux_source_directory\s*\()/i;
-  return (
-    [...directories].some((directory) => (modified(directory) ?? 0) > since) &&
-    scripts.some((path) => existsSync(path) && statSync(path).isFile() && globsOnce.test(readFileSync(path, "utf8")))
-  );
 }

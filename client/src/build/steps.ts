@@ -10,6 +10,7 @@ import {
   removeDirectory,
   withLock,
 } from "./directory";
+import { mayGlobMore, recordGlobbed } from "./globbedSources";
 import type { BuildPlan } from "./plan";
 import { parseProblems, type Problem } from "./problems";
 import { captureProcess } from "./process";
@@ -17,7 +18,6 @@ import { outdateReplacedSources } from "./replacedSources";
 import { installName } from "./request";
 import {
   hasNewerInputs,
-  mayGlobMore,
   outdateExternalProjects,
   outdateOthersOutputs,
   recordOutputs,
@@ -74,7 +74,8 @@ const readConfiguration = (plan: BuildPlan) => readFileApi(plan.buildDirectory, 
 async function currentConfiguration(plan: BuildPlan): Promise<Configured | undefined> {
   if (!(await isConfigured(plan))) return undefined;
   const configured = await readConfiguration(plan).catch(() => undefined);
-  return configured && !hasNewerInputs(plan, configured) && !mayGlobMore(plan, configured) ? configured : undefined;
+  if (!configured || hasNewerInputs(plan, configured) || (await mayGlobMore(plan, configured))) return undefined;
+  return configured;
 }
 
 export async function clean(plan: BuildPlan, observer: Observer): Promise<Outcome> {
@@ -122,6 +123,7 @@ async function runConfigure(
     await forgetConfigured(plan);
     return { outcome: { status: "wrong", summary: mistake.message, problems } };
   }
+  await recordGlobbed(plan, configured);
   await recordConfigured(plan);
   const summary = `Configured for ${plan.targets.join(", ")} with ${installName(plan.install)}.`;
   return { outcome: { status: "succeeded", summary, problems }, configured };
