@@ -11,6 +11,8 @@ export interface SourceFile {
 export interface Files {
   /** Undefined for what is missing, unreadable or too large. */
   read(path: string): SourceFile | undefined;
+  /** As `read`, for a file that is only looked at. It does not become part of the project, so it is still checked by itself. */
+  peek(path: string): SourceFile | undefined;
   exists(path: string): boolean;
   /** The names in a directory, sorted; none where it is missing. */
   list(directory: string): string[];

@@ -42,7 +42,7 @@ export function evaluate(root: SourceFile, format: Format, files: Snapshot, focu
   // The notice of a file that is too large comes from reading it, which the shortcut would pass over.
   if (!shortcut || files.hasOversized) return project;
   const withEdit = (file: SourceFile): Project | undefined => {
-    if (file.path !== focus || isOversized(file)) return undefined;
+    if (file.path !== focus || isOversized(file) || files.peeked.has(focus)) return undefined;
     let isDone = false;
     const edited = gather(
       { root, format, files: files.with(file) },

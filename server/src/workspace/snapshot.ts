@@ -9,6 +9,8 @@ import { mayConcernRocm } from "./relevance";
 /** The files as one evaluation saw them. It notes every request, so it knows which changes concern it. */
 export class Snapshot implements Files {
   sources = new Map<string, SourceFile>();
+  /** The files that were only looked at, or were missing then. */
+  peeked = new Map<string, SourceFile | undefined>();
   private missing = new Set<string>();
   private tested = new Map<string, boolean>();
   private listed = new Map<string, string[]>();
@@ -25,14 +27,15 @@ export class Snapshot implements Files {
 
   read(path: string): SourceFile | undefined {
     if (this.missing.has(path)) return undefined;
-    let file = this.sources.get(path) ?? this.unchanged?.get(path);
-    if (!file) {
-      const text = attempt(() => this.disk.read(path, limits.fileBytes));
-      if (text === undefined || text.length > limits.fileBytes) return void this.noteMissing(path);
-      file = { path, text: normalised(text) };
-    }
-    this.sources.set(path, file);
+    const file = this.load(path);
+    if (file) this.sources.set(path, file);
+    else this.noteMissing(path);
     return file;
+  }
+
+  peek(path: string): SourceFile | undefined {
+    if (!this.peeked.has(path)) this.peeked.set(path, this.load(path));
+    return this.peeked.get(path);
   }
 
   exists(path: string): boolean {
@@ -48,7 +51,7 @@ export class Snapshot implements Files {
   }
 
   dependsOn(path: string, mayBeFolder: boolean): boolean {
-    const asked = [this.sources, this.missing, this.tested];
+    const asked = [this.sources, this.peeked, this.missing, this.tested];
     if (asked.some((paths) => paths.has(path)) || this.listed.has(dirname(path))) return true;
     const isBelow = (other: string) => isInside(path, other);
     return mayBeFolder && [...asked, this.listed].some((paths) => [...paths.keys()].some(isBelow));
@@ -61,6 +64,7 @@ export class Snapshot implements Files {
       ...[...this.sources.keys(), ...this.missing].filter(
         (path) => now.read(path)?.text !== this.sources.get(path)?.text,
       ),
+      ...[...this.peeked.keys()].filter((path) => now.peek(path)?.text !== this.peeked.get(path)?.text),
       ...[...this.tested.keys()].filter((path) => now.exists(path) !== this.tested.get(path)),
       ...[...this.listed.keys()].filter((path) => now.list(path).join() !== this.listed.get(path)?.join()),
     ];
@@ -75,6 +79,7 @@ export class Snapshot implements Files {
   with(file: SourceFile): Snapshot {
     const copy = new Snapshot(this.disk);
     copy.sources = new Map(this.sources).set(file.path, file);
+    copy.peeked = new Map(this.peeked);
     [copy.missing, copy.tested, copy.listed] = [new Set(this.missing), new Map(this.tested), new Map(this.listed)];
     return copy;
   }
@@ -82,6 +87,13 @@ export class Snapshot implements Files {
   /** Lets go of the earlier evaluation's files. */
   close(): void {
     this.unchanged = undefined;
+  }
+
+  private load(path: string): SourceFile | undefined {
+    const known = this.sources.get(path) ?? this.unchanged?.get(path);
+    if (known) return known;
+    const text = attempt(() => this.disk.read(path, limits.fileBytes));
+    return text === undefined || text.length > limits.fileBytes ? undefined : { path, text: normalised(text) };
   }
 
   private noteMissing(path: string): void {

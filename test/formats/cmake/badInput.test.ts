@@ -54,6 +54,7 @@ describe("a limit ends the evaluation and keeps what was found", () => {
     'set(a x)\nforeach(i RANGE 99)\nset(a "${a}${a}")\nendforeach()',
     "foreach(i RANGE 99999999999)\nendforeach()",
     "if(1)\n".repeat(5000),
+    `set(t "${"@a@ ".repeat(50_000)}")\nforeach(i RANGE 999)\nfile(CONFIGURE OUTPUT a CONTENT "\${t}")\nendforeach()`,
     `if(${"(".repeat(5000)}1${")".repeat(5000)})\nendif()`,
   ])("%#", async (text) => {
     expect((await codesOf(mistake + text)).sort()).toEqual(["limit-exceeded", "unknown-gfx-arch"]);

@@ -29,6 +29,7 @@ export class Focus {
   /** The files of the evaluation, which notes what is read. */
   readonly files: Files = {
     read: (path) => (this.filesRead.add(path), this.source.read(path)),
+    peek: (path) => this.source.peek(path),
     exists: (path) => this.source.exists(path),
     list: (directory) => this.source.list(directory),
   };

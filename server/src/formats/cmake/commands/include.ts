@@ -30,6 +30,7 @@ function includeFileOrModule(form: Plain, span: Span, evaluation: Evaluation, sh
 export function includeListedIn(variable: string, span: Span, evaluation: Evaluation): void {
   if (evaluation.variables.isUntouched(variable)) return;
   for (const { guard, value } of itemsOf(evaluation.read(variable))) {
+    evaluation.budget.step(span);
     evaluation.flow.when(guard, () =>
       evaluation.forEachForm(value, (form) => {
         if (meaningOf(form)?.is !== "input") includeFileOrModule(form, span, evaluation);
