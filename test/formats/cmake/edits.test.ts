@@ -100,16 +100,28 @@ it("gives after any edits what a fresh evaluation gives", async () => {
         `set_property(TARGET ${name} PROPERTY COMPILE_OPTIONS \${shared})`,
         `set_target_properties(${name} PROPERTIES HIP_ARCHITECTURES "\${shared}")`,
         `get_target_property(shared ${name} HIP_ARCHITECTURES)`,
+        `target_link_libraries(${name} $<LINK_ONLY:hip::device>)`,
+        `unread_command(${name})`,
       ),
     ),
     fc.constantFrom(
       ...["find_package(hip)", "find_package(hip 5.7 REQUIRED)", "find_package(rocblas)", "enable_language(HIP)"],
       ...["get_property(shared GLOBAL PROPERTY kept)", "unset(shared)", "unset(shared CACHE)", "return()"],
       ...["include(gpus.cmake)", "include(Missing)", "add_subdirectory(inner)", "helper()", 'option(FAST "" ON)'],
+      ...["set(CMAKE_PROJECT_INCLUDE ${CMAKE_SOURCE_DIR}/leaf/gpus.cmake CACHE PATH x)", "project(part)"],
+      ...["set(HIP_FOUND ON)", "cmake_policy(SET CMP0131 OLD)", "set(CMAKE_CXX_COMPILER g++)"],
       ...["set(ROCM_PATH /opt/rocm-5.7.1)", "set(CMAKE_CXX_COMPILER hipcc)", "set(CMAKE_CXX_FLAGS -fgpu-rdc)"],
     ),
   );
-  const condition = fc.constantFrom("FAST", "TARGET a", "hip_FOUND", "DEFINED shared", "COMMAND helper");
+  const condition = fc.constantFrom(
+    "FAST",
+    "TARGET a",
+    "TARGET hip::host",
+    "hip_FOUND",
+    "HIP_FOUND",
+    "DEFINED shared",
+    "COMMAND helper",
+  );
   const statement = fc.oneof(
     { weight: 6, arbitrary: simple },
     fc.tuple(condition, simple).map(([test, body]) => `if(${test})\n${body}\nendif()`),

@@ -76,7 +76,7 @@ export class Evaluation {
   substitutions?: Map<string, Text> = undefined;
   /** What the innermost `if` tests, and where. */
   condition?: { guard: Guard; span: Span } = undefined;
-  policies: Policies = { keepsVariables: true };
+  policies: Policies = { keepsVariables: true, honoursLinkOnly: true };
   /** How many loops around this statement run an unknown number of times. */
   openEndedLoops = 0;
   /** Without those of the subdirectories that have ended. */

@@ -4,15 +4,18 @@ import { someTest, type Guard } from "../../values/guard";
 import type { Test } from "../../values/tests";
 import type { Handler } from "./call";
 
-/** We follow only CMP0126. `outer` is what `cmake_policy(POP)` goes back to. */
+/** We follow only CMP0126 and CMP0131. `outer` is what `cmake_policy(POP)` goes back to. */
 export interface Policies {
   /** Whether a normal variable goes on hiding a cache entry that is set after it. */
   keepsVariables: boolean;
+  /** Whether `$<LINK_ONLY>` keeps a library's options from the target that links it, and not only from that one's users. */
+  honoursLinkOnly: boolean;
   outer?: Policies;
 }
 
 export function askingFor(version: Version, policies: Policies): Policies {
-  return { ...policies, keepsVariables: compareVersions(version, "3.21") >= 0 };
+  const isAtLeast = (first: Version) => compareVersions(version, first) >= 0;
+  return { ...policies, keepsVariables: isAtLeast("3.21"), honoursLinkOnly: isAtLeast("3.24") };
 }
 
 /** The first policy of each CMake that HIP needs. Projects test for policies to learn which CMake runs them. */
@@ -47,4 +50,6 @@ export const cmakePolicy: Handler = ({ args }, evaluation) => {
   else if (mode === "VERSION" && isVersion(newest)) evaluation.policies = askingFor(newest, policies);
   else if (mode === "SET" && subject === "CMP0126")
     evaluation.policies = { ...policies, keepsVariables: behaviour !== "OLD" };
+  else if (mode === "SET" && subject === "CMP0131")
+    evaluation.policies = { ...policies, honoursLinkOnly: behaviour !== "OLD" };
 };

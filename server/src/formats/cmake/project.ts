@@ -53,12 +53,18 @@ function runUncalledFunctions(evaluation: Evaluation): void {
   }
 }
 
+/** CMake reads the extensions once, as it enables the language. */
+function changesHipExtensions({ settings, uses }: Unit): boolean {
+  const enabled = uses.find(({ how, guard }) => how === "language" && guard === true)?.order ?? Infinity;
+  return settings.some(({ name, order }) => name === "CMAKE_HIP_SOURCE_FILE_EXTENSIONS" && order < enabled);
+}
+
 function unitOf(notes: Notes[], header: Unit, reading: Reading, isComplete: boolean): Unit {
   const { name, span, ecosystem } = header;
   const { unit, recorder, sources, ownNames } = new Draft(reading.startUnit({ name, span, ecosystem }), notes);
   // These can be settled only when everything has run.
   if (isComplete) {
-    sources.isUnsureEverywhere ||= unit.settings.some(({ name }) => name === "CMAKE_HIP_SOURCE_FILE_EXTENSIONS");
+    sources.isUnsureEverywhere ||= changesHipExtensions(unit);
     sources.record(recorder, reading.files);
     unit.uses = unit.uses.filter((use) => use.how === "call" || !ownNames.has(use.name));
   }

@@ -24,8 +24,14 @@ export function forEachTarget(
   evaluation.forEachForm(target?.value ?? empty, (form) => use(targetName(form), rest));
 }
 
-function isLinkOnly(name: string, args: Arg[]): boolean {
-  return args.some(({ word }) => word?.includes(`$<LINK_ONLY:${name}>`));
+function namesUnderLinkOnly(args: Arg[]): Set<string | undefined> {
+  return new Set(
+    args.flatMap(({ word = "" }) => [...word.matchAll(/\$<LINK_ONLY:([^<>]+)>/g)].map(([, name]) => name)),
+  );
+}
+
+function linkOnly(scope: Link["scope"], { policies }: Evaluation): Pick<Link, "scope" | "isLinkOnly"> {
+  return policies.honoursLinkOnly || scope === "interface" ? { scope, isLinkOnly: true } : { scope: "private" };
 }
 
 export function addLinks(target: string, args: Arg[], scope: Link["scope"], span: Span, evaluation: Evaluation): void {
@@ -33,6 +39,7 @@ export function addLinks(target: string, args: Arg[], scope: Link["scope"], span
   const { recorder, targets, flow } = evaluation;
   const artifacts = targets.named(target, flow.guard);
   if (artifacts.length === 0 && target.includes("…")) recorder.unread("what a target of unknown name links", { span });
+  const linkedOnly = namesUnderLinkOnly(args);
   for (const item of meantWords(generatedItems(args))) {
     for (const { guard: own, value } of alternatives(item.value)) {
       const place = { span, guard: and(item.guard, own) };
@@ -41,7 +48,7 @@ export function addLinks(target: string, args: Arg[], scope: Link["scope"], span
       if (fact.guard === false || /^(debug|optimized|general|)$/.test(text)) continue;
       const name = asString(value) ?? (targets.isOwn(targetName(value)) ? targetName(value) : undefined);
       const unrelated = text.includes("::") && isUnrelatedPackage(text.replace(/::.*/s, ""));
-      const link = { name, ...fact, scope, unrelated, isLinkOnly: isLinkOnly(text, args) };
+      const link = { name, ...fact, unrelated, ...(linkedOnly.has(text) ? linkOnly(scope, evaluation) : { scope }) };
       for (const each of artifacts) recorder.revise((draft) => draft.artifactOf(each)?.links.push(link));
       if (text.startsWith("-")) recordFlags(recorder, split(value, " "), { phase: "link", artifact: target }, place);
       else if (!targets.isTestedFor(text, fact.guard)) {
