@@ -31,6 +31,11 @@ describe("host-flag-on-device", () => {
 describe("gpu-rdc-not-linked", () => {
   const { finds, allows } = casesOf("gpu-rdc-not-linked");
   finds("a link command without it", spec("", "hipcc -fgpu-rdc -c a.cpp\n«hipcc a.o -o a»"), "warning");
+  finds(
+    "it where the environment adds only other flags",
+    spec("", 'export HIPCC_LINK_FLAGS_APPEND="-O3 -parallel-jobs=4"\nhipcc -fgpu-rdc -c a.cpp\n«hipcc a.o -o a»'),
+    "warning",
+  );
   allows("a link command with a file of flags", spec("", "hipcc -fgpu-rdc -c a.cpp\nhipcc @link.rsp a.o -o a"));
   allows(
     "what hipcc adds from the environment",

@@ -50,6 +50,11 @@ describe("missing-rocm-dependency", () => {
     spec("BuildRequires: kokkos-rocm-devel", "hipcc a.cpp «-lrocfft»"),
     "information",
   );
+  finds(
+    "it beside a part of ROCm that is named like such a build",
+    { "k.spec": "Name: k\nVersion: 1\nBuildRequires: miopen-hip-devel\n%build\nhipcc a.cpp «-lrccl»\n" },
+    "warning",
+  );
   finds("it behind an unknown package", cmake(`find_package(Kokkos)\n${linking("«roc::rocblas»")}`), "information");
   allows("what a package brings along", cmake(`find_package(rocsolver)\n${linking("roc::rocblas hip::host")}`));
   allows(

@@ -1,6 +1,6 @@
-import type { Artifact, Flag, Unit } from "../model/model";
+import type { Artifact, Flag, Setting, Unit } from "../model/model";
 import { and, anyOf, compatible, implies, meeting } from "../values/guard";
-import { HOLE } from "../values/strings";
+import { asString, HOLE } from "../values/strings";
 import type { Problem, Rule } from "./rule";
 import { cxxCompilersOf } from "./support/compilers";
 import { hasLauncher } from "./support/launchers";
@@ -109,9 +109,14 @@ function* inArtifacts(unit: Unit, compiling: Flag[]): Iterable<Problem> {
   }
 }
 
+/** hipcc adds the words of this variable to each link. */
+function mayAddItToHipcc({ name, value }: Setting): boolean {
+  if (name !== "HIPCC_LINK_FLAGS_APPEND") return false;
+  return asString(value)?.split(/\s+/).some(mayLinkDeviceCode) ?? true;
+}
+
 function* inCommands({ flags, settings }: Unit, compiling: Flag[]): Iterable<Problem> {
-  // hipcc adds these to each of its commands.
-  if (settings.some(({ name }) => name === "HIPCC_LINK_FLAGS_APPEND")) return;
+  if (settings.some(mayAddItToHipcc)) return;
   const commandOf = (flag: Flag) => flags.filter(({ span }) => span === flag.span);
   const links = flags.filter(
     ({ phase, word, language }) => phase === "both" && word.endsWith(".o") && language === "HIP",

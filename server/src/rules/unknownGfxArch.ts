@@ -3,7 +3,7 @@ import { findGpu, isFamilyName, nearestGpus } from "../catalog/gpus";
 import { isNewerThanCatalog } from "../catalog/releases";
 import { parseTargetId } from "../catalog/targetId";
 import { isRealTarget } from "../model/gpuLists";
-import type { GpuEntry, GpuList, Unit } from "../model/model";
+import type { Artifact, Fact, GpuEntry, GpuList, Unit } from "../model/model";
 import { compatible } from "../values/guard";
 import { asString, slice } from "../values/strings";
 import type { Rule, RuleContext } from "./rule";
@@ -68,23 +68,32 @@ function isMistake(name: string, entry: GpuEntry, list: GpuList, unit: Unit): bo
   if (cudaArchitecture.test(name)) return compilerReadsIt && isForAmd(entry, list, unit);
   // The enumerator prints gfx000 for the CPU, so lists name it in order to drop it.
   if (name === "gfx000") return list.role === "built";
-  if (compilerReadsIt && !mayBeForIntel(unit)) return true;
+  if (compilerReadsIt && !mayBeForIntel(list, unit)) return true;
   if (name.includes("_") && list.role !== "built") return false;
   const looksLikeOne = /^gfx\d[\da-z]{1,4}$|^gfx[\d-]+generic$/i.test(name) || nearestGpus(name).some(isRealTarget);
   return list.role === "built" ? looksLikeOne || /^gfx[^_]*$/i.test(name) : looksLikeOne;
 }
 
-/** Whether something unread comes between the variable and the HIP language, and may put GPUs for a word such as "auto". */
-function mayBeResolved({ consumer, order }: GpuList, { ecosystem, unread, uses }: Unit): boolean {
+/** Whether something unread comes between the variable and its use, and may put GPUs for a word such as "auto". */
+function mayBeResolved({ consumer, order }: GpuList, { ecosystem, unread, uses, artifacts }: Unit): boolean {
   if (ecosystem !== "cmake" || consumer !== "CMAKE_HIP_ARCHITECTURES") return false;
-  const taken = uses.find((use) => use.how === "language" && use.order > order)?.order ?? Infinity;
-  return unread.some((each) => !each.isPackage && order < each.order && each.order < taken);
+  const next = unread.find((each) => !each.isPackage && each.order > order);
+  if (!next) return false;
+  const comesFirst = (fact: Fact) => order < fact.order && fact.order < next.order;
+  const takesIt = ({ sources, isAltered }: Artifact) =>
+    !isAltered && sources.some(({ language }) => language === "HIP");
+  return (
+    !uses.some((use) => use.how === "language" && comesFirst(use)) &&
+    !artifacts.some((each) => comesFirst(each) && takesIt(each))
+  );
 }
 
 /** SYCL and HIP for SPIR-V take the same flag, with names such as bmg_g21 and generic. */
-function mayBeForIntel({ flags, settings }: Unit): boolean {
+function mayBeForIntel({ consumer, guard }: GpuList, { flags, settings }: Unit): boolean {
+  // A project with several back ends gives SYCL nothing through the HIP language.
+  const sign = consumer.endsWith("HIP_ARCHITECTURES") ? /^--offload=spirv/ : /^-fsycl|^--offload=spirv/;
   return (
-    flags.some(({ word }) => /^-fsycl|^--offload=spirv/.test(word)) ||
+    flags.some((flag) => sign.test(flag.word) && compatible(flag.guard, guard) !== false) ||
     settings.some(({ name, value }) => /HIP_PLATFORM$/.test(name) && asString(value) === "spirv")
   );
 }

@@ -8,6 +8,7 @@ import { contains, type Span } from "../../values/span";
 import { asString, exactSpanOf } from "../../values/strings";
 import { concat, empty, sizeOf, somePiece, unknown, type Plain, type Text } from "../../values/text";
 import type { Arg } from "./call";
+import { isTrue } from "./comparisons";
 import type { Evaluation } from "./evaluation";
 import { hold, withdraw, withdrawFlags } from "./heldValues";
 import { isInteresting } from "./summary";
@@ -52,7 +53,8 @@ export function recordAssignment(
   const { recorder, flow, variables, budget, directory } = evaluation;
   budget.step(undefined, sizeOf(value) >> 10);
   if (nameSpan) recordVariable(recorder, name, value, { ...place, span: nameSpan });
-  if (name.endsWith("_FOUND")) noteResult(name, evaluation);
+  // Setting it to false does not make a test of it succeed.
+  if (name.endsWith("_FOUND") && isTrue(value) !== false) noteResult(name, evaluation);
   const key = scope === "environment" ? `ENV{${name}}` : name;
   const holder = scope === "environment" ? undefined : owner === "hidden" ? variables.scope : owner;
   const isFlags = name.includes("FLAGS");
