@@ -30,7 +30,9 @@ export const optRocmInPackage: Rule = {
 That directory is empty in the build root. AMD's own packages and Arch's do live there, and get no finding. A spare entry in
 a search path is only a hint.`,
   example: { file: "solver.spec", failing: spec("/opt/rocm"), corrected: spec("%{_prefix}") },
-  *check({ ecosystem, dependencies, paths, hasRocmInOpt }) {
+  *check({ ecosystem, dependencies, paths, hasRocmInOpt, predatesCatalog }) {
+    // Where the packages of such early releases were installed is not known.
+    if (predatesCatalog) return;
     const home = homes[ecosystem];
     const packages = dependencies.filter(({ components, phase }) => components.length > 0 && phase === "build");
     if (!home || hasRocmInOpt || (home === homes.fedora && packages.some(({ name }) => isAmdPackage(name)))) return;

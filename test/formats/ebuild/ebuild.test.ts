@@ -62,6 +62,7 @@ describe("a release that is older than the catalog", () => {
 
   it.each([
     { "sci-libs/hipCUB/hipCUB-2.10.0.ebuild": text(hip, hcc) },
+    { "sci-libs/hipCUB/hipCUB-2.10.0.ebuild": text(hip, cmake("-DHSA_PATH=/opt/rocm")) },
     { "dev-util/kit/kit-3.3.0.ebuild": text('RDEPEND="=dev-util/rocminfo-$(ver_cut 1-2)*"', hcc) },
     { "dev-util/kit/kit-2.6.0-r1.ebuild": text('RDEPEND="=dev-util/rocminfo-${PV}*"') },
   ])("is not judged by the chosen ROCm (%#)", (files) => expectFindings(files, [], chosen));
