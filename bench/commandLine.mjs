@@ -13,8 +13,9 @@ const fileOf = (name, text) => join(folderOf([[name, text]]), name);
 
 async function* beside(linter, accepted, work, file, target) {
   if (!which.sync(linter, { nothrow: true })) return yield { work, lacks: linter };
+  // Runs this short vary by half, so a steady median takes many.
   const [ours, theirs] = await inTurns(
-    15,
+    61,
     () => rocmLint(file),
     () => run(linter, [file], { accepted }),
   );
