@@ -1,6 +1,6 @@
 // Neither CMake's file API nor CTest says what EXCLUDE_FROM_ALL leaves out, so the generated rules are read.
-import { readFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { readOrEmpty } from "./files";
 import type { BuildPlan } from "./plan";
 import type { Artifact } from "./verify/fileApi";
 
@@ -26,7 +26,7 @@ async function partsOfAll({ buildDirectory, generator, buildType }: BuildPlan): 
     Ninja: "build.ninja",
     "Ninja Multi-Config": `CMakeFiles/impl-${buildType}.ninja`,
   };
-  const text = await readFile(join(buildDirectory, files[generator] ?? "CMakeFiles/Makefile2"), "utf8").catch(() => "");
+  const text = await readOrEmpty(join(buildDirectory, files[generator] ?? "CMakeFiles/Makefile2"));
   const rules = new Map<string, string[]>();
   // Ninja escapes a character with a dollar, and Make with a backslash.
   const plain = text.replaceAll(`all$:${buildType}`, "all");

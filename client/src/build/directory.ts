@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { lstat, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
+import { readOrEmpty } from "./files";
 import type { BuildPlan } from "./plan";
 import { Refusal } from "./request";
 import { readCache } from "./verify/cache";
@@ -55,10 +56,7 @@ async function configuration(plan: BuildPlan): Promise<string> {
   const environment = { ...plan.environmentChanges, PATH: undefined };
   const cached = Object.keys(plan.cacheVariables).map((name) => cache.get(name));
   // CMake takes compilers and flags from a toolchain file only the first time.
-  const toolchain = await readFile(
-    resolve(plan.sourceDirectory, cache.get("CMAKE_TOOLCHAIN_FILE") ?? ""),
-    "utf8",
-  ).catch(() => "");
+  const toolchain = await readOrEmpty(resolve(plan.sourceDirectory, cache.get("CMAKE_TOOLCHAIN_FILE") ?? ""));
   return JSON.stringify(
     [plan.cmake, plan.generator, plan.cacheVariables, plan.otherConfigureArgs, environment, cached, toolchain],
     null,
@@ -66,7 +64,7 @@ async function configuration(plan: BuildPlan): Promise<string> {
   );
 }
 
-const readRecord = (plan: BuildPlan) => readFile(join(plan.buildDirectory, MARKER), "utf8").catch(() => "");
+const readRecord = (plan: BuildPlan) => readOrEmpty(join(plan.buildDirectory, MARKER));
 
 export async function isConfigured(plan: BuildPlan): Promise<boolean> {
   return (await readRecord(plan)) === (await configuration(plan));

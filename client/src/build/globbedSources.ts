@@ -1,6 +1,7 @@
 // Where a project lists its sources by a pattern, CMake looks only once, and so misses a file that is added later.
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { readdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { readOrEmpty } from "./files";
 import { isInside } from "./paths";
 import type { BuildPlan } from "./plan";
 import type { Configured } from "./verify/fileApi";
@@ -9,7 +10,6 @@ import type { Configured } from "./verify/fileApi";
 const RECORD = ".rocm-globbed";
 
 const globsOnce = /\b(file\s*\(\s*GLOB(?![^)]*CONFIGURE_DEPENDS)|aux_source_directory\s*\()/i;
-const textOf = (path: string) => readFile(path, "utf8").catch(() => "");
 
 export async function recordGlobbed(plan: BuildPlan, configured: Configured): Promise<void> {
   await writeFile(join(plan.buildDirectory, RECORD), await namesInSight(plan, configured));
@@ -17,7 +17,7 @@ export async function recordGlobbed(plan: BuildPlan, configured: Configured): Pr
 
 /** A directory's date would not do: it also changes each time that a build or an editor replaces a file there. */
 export async function mayGlobMore(plan: BuildPlan, configured: Configured): Promise<boolean> {
-  return (await textOf(join(plan.buildDirectory, RECORD))) !== (await namesInSight(plan, configured));
+  return (await readOrEmpty(join(plan.buildDirectory, RECORD))) !== (await namesInSight(plan, configured));
 }
 
 /** What is in the directories of the project's scripts and sources, and in those above. Empty where it has no pattern. */
@@ -38,6 +38,6 @@ async function namesInSight({ sourceDirectory, buildDirectory }: BuildPlan, conf
 }
 
 async function someGlobs(scripts: string[]): Promise<boolean> {
-  for (const script of scripts) if (globsOnce.test(await textOf(script))) return true;
+  for (const script of scripts) if (globsOnce.test(await readOrEmpty(script))) return true;
   return false;
 }

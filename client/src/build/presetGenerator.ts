@@ -1,7 +1,7 @@
 import { parse } from "jsonc-parser";
-import { readFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
+import { readOrEmpty } from "./files";
 import type { Environment } from "./request";
 
 const preset = z.object({
@@ -28,7 +28,7 @@ async function readPresets(folder: string, environment: Environment): Promise<z.
   const paths = new Set(["CMakeUserPresets.json", "CMakePresets.json"].map((name) => join(folder, name)));
   const presets = [];
   for (const path of paths) {
-    const { data } = presetsFile.safeParse(parse(await readFile(path, "utf8").catch(() => "")));
+    const { data } = presetsFile.safeParse(parse(await readOrEmpty(path)));
     presets.push(...(data?.configurePresets ?? []));
     for (const included of data?.include ?? []) {
       paths.add(resolve(dirname(path), expandMacros(included, folder, path, environment)));

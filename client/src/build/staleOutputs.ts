@@ -1,8 +1,9 @@
 // What the build tool would take for up to date, though it is not.
 import { globby } from "globby";
-import { existsSync, statSync } from "node:fs";
-import { readFile, rm, utimes, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { rm, utimes } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { modified, readStamps, stampsOf, writeStamps } from "./files";
 import { findExternalProjects } from "./verify/externalProjects";
 import { isInside } from "./paths";
 import type { BuildPlan } from "./plan";
@@ -11,38 +12,33 @@ import type { Configured } from "./verify/fileApi";
 /** Lists the outputs as this configuration left them. */
 const RECORD = ".rocm-outputs";
 
-export const modified = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
-const stampOf = (path: string) => `${modified(path)} ${path}`;
-const outputsOf = ({ artifacts }: Configured) => artifacts.map(({ path }) => path).filter((path) => existsSync(path));
+const recordOf = ({ buildDirectory }: BuildPlan) => join(buildDirectory, RECORD);
+const outputsOf = ({ artifacts }: Configured) => artifacts.map(({ path }) => path);
 
 /** When the last build ended; 0 before the first. */
-export const lastBuilt = ({ buildDirectory }: BuildPlan) => modified(join(buildDirectory, RECORD)) ?? 0;
-
-async function readRecord({ buildDirectory }: BuildPlan): Promise<Set<string>> {
-  return new Set((await readFile(join(buildDirectory, RECORD), "utf8").catch(() => "")).split("\n"));
-}
+export const lastBuilt = (plan: BuildPlan) => modified(recordOf(plan)) ?? 0;
 
 export async function recordOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
-  await writeFile(join(plan.buildDirectory, RECORD), outputsOf(configured).map(stampOf).join("\n"));
+  await writeStamps(recordOf(plan), stampsOf(outputsOf(configured)));
 }
 
 /** Configurations may share an output directory. What another has put there is made to look old, so that it is linked anew. */
 export async function outdateOthersOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
-  const own = await readRecord(plan);
-  for (const path of outputsOf(configured).filter((path) => !isInside(plan.buildDirectory, path))) {
+  const own = await readStamps(recordOf(plan));
+  const shared = outputsOf(configured).filter((path) => !isInside(plan.buildDirectory, path));
+  for (const [path, time] of stampsOf(shared)) {
     // Only its owner may date a file, but the linker would replace it anyway.
-    if (!own.has(stampOf(path))) await utimes(path, 1, 1).catch(() => rm(path));
+    if (own.get(path) !== time) await utimes(path, 1, 1).catch(() => rm(path));
   }
 }
 
 /** The program of a target that was renamed or removed stays behind, where a test that still names it would run it. */
 export async function removeAbandonedOutputs(plan: BuildPlan, configured: Configured): Promise<void> {
   const current = new Set(outputsOf(configured));
-  for (const stamp of await readRecord(plan)) {
-    const path = stamp.slice(stamp.indexOf(" ") + 1);
-    const isAbandoned = path && !current.has(path) && isInside(plan.buildDirectory, path);
+  for (const [path, time] of await readStamps(recordOf(plan))) {
+    const isAbandoned = !current.has(path) && isInside(plan.buildDirectory, path);
     // One that has changed since is made in some other way now.
-    if (isAbandoned && stampOf(path) === stamp) await rm(path, { force: true });
+    if (isAbandoned && modified(path) === time) await rm(path, { force: true });
   }
 }
 

@@ -1,13 +1,13 @@
 import { globby } from "globby";
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { dirname, isAbsolute, join } from "node:path";
+import { readOrEmpty } from "../files";
 import { isInside } from "../paths";
 import type { ExternalProject } from "./externalProjects";
 
 /** The entries of a build directory's CMake cache; none where it has no cache. */
 export async function readCache(directory: string): Promise<Map<string, string>> {
-  const text = await readFile(join(directory, "CMakeCache.txt"), "utf8").catch(() => "");
+  const text = await readOrEmpty(join(directory, "CMakeCache.txt"));
   const entries = text.matchAll(/^"?([^#/\n][^:\n"]*)"?:\w+=(.*)$/gm);
   return new Map([...entries].map(([, name = "", value = ""]) => [name, value]));
 }

@@ -1,6 +1,6 @@
 import { globby } from "globby";
-import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { readOrEmpty } from "../files";
 
 export interface ExternalProject {
   name: string;
@@ -20,7 +20,7 @@ export async function findExternalProjects(directory: string, cmakeTargets: stri
   const projects: ExternalProject[] = [];
   for (const stamps of await globby("**/*-stamp", { ...options, ignore: ["**/CMakeFiles/**"] })) {
     const name = basename(stamps, "-stamp");
-    const origin = await readFile(join(stamps, `${name}-source_dirinfo.txt`), "utf8").catch(() => "");
+    const origin = await readOrEmpty(join(stamps, `${name}-source_dirinfo.txt`));
     const source = /^source_dir=(.+)$/m.exec(origin)?.[1];
     const usualDirectory = join(dirname(stamps), `${name}-build`);
     projects.push({ name, stamps, usualDirectory, source, isAbandoned: !cmakeTargets.includes(name) });
