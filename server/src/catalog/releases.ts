@@ -41,6 +41,10 @@ export function seriesMeantBy(version: Version): Series[] {
   return found ? [found] : [];
 }
 
+export function isOlderThanCatalog(version: Version): boolean {
+  return series.every((each) => compareVersions(version, each.version) < 0);
+}
+
 export function isNewerThanCatalog(version: Version): boolean {
   return compareVersions(seriesOf(version), newestSeries.version) > 0;
 }

@@ -1,6 +1,6 @@
 import { componentsOfPackage, followsRocmVersion } from "../catalog/components";
-import { findSeries, isNewerThanCatalog, newestSeries, series } from "../catalog/releases";
-import { compareVersions, isVersion, majorOf, nextAfter, type Version } from "../catalog/version";
+import { isOlderThanCatalog, findSeries, isNewerThanCatalog, newestSeries } from "../catalog/releases";
+import { isVersion, majorOf, nextAfter, type Version } from "../catalog/version";
 import { atLeast, justAbove, ROCM, type Comparison } from "../values/conditions";
 import { and, anyOf, forgetting, not, someTest, type Guard } from "../values/guard";
 import { asString, outline, slice, spanOf } from "../values/strings";
@@ -42,8 +42,7 @@ export function recordSource(recorder: Recorder, source: Text, place: Place): vo
     if (!tag) continue;
     const here = within(place, guard);
     recordRelease(recorder, slice(value, tag.index, tag.index + tag[0].length), "source", here);
-    const isOlder = series.every(({ version }) => compareVersions(tag[0], version) < 0);
-    if (isOlder && recorder.fact(here).guard === true) recorder.unit.predatesCatalog = true;
+    if (isOlderThanCatalog(tag[0]) && recorder.fact(here).guard === true) recorder.unit.predatesCatalog = true;
   }
 }
 

@@ -147,6 +147,11 @@ export class Evaluation {
     this.forEachOption(alternatives(narrow(text, this.flow.guard)), use);
   }
 
+  /** `forEachForm` for an item of a list, where that item is present. */
+  forEachFormOf({ guard, value }: Guarded<Text>, use: (form: Plain) => void): void {
+    this.flow.when(guard, () => this.forEachForm(value, use));
+  }
+
   /** Runs the first option whose guard holds, and the last one wherever none does. */
   forEachOption<T>([option, ...others]: Guarded<T>[], use: (value: T) => void): void {
     if (!option) return;

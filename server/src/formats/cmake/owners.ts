@@ -11,13 +11,11 @@ export interface Owner {
 export function forEachOwner(kind: string, names: Arg[], evaluation: Evaluation, use: (owner: Owner) => void): void {
   if (kind === "GLOBAL") return use({ kind, name: "" });
   if (kind === "DIRECTORY" && names.length === 0) return use({ kind, name: evaluation.directory });
-  for (const { guard, value } of names) {
-    evaluation.flow.when(guard, () =>
-      evaluation.forEachForm(value, (form) => {
-        const path = kind === "SOURCE" || kind === "DIRECTORY" ? evaluation.projectPath(form) : undefined;
-        use({ kind, name: path ?? targetName(form) });
-      }),
-    );
+  for (const item of names) {
+    evaluation.forEachFormOf(item, (form) => {
+      const path = kind === "SOURCE" || kind === "DIRECTORY" ? evaluation.projectPath(form) : undefined;
+      use({ kind, name: path ?? targetName(form) });
+    });
   }
 }
 

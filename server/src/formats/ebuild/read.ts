@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { followsRocmVersion } from "../../catalog/components";
-import { series } from "../../catalog/releases";
+import { isOlderThanCatalog } from "../../catalog/releases";
 import { compareVersions, isVersion, majorOf, seriesOf, type Version } from "../../catalog/version";
 import { Shell } from "../../languages/shell/shell";
 import { spanIn, written, type SourceFile } from "../../languages/source";
@@ -67,7 +67,7 @@ export function readEbuild(file: SourceFile, reading: Reading): void {
 
 /** Whether an ebuild is of a ROCm that is older than all in the catalog: as a component, or by pins that follow its version. */
 function isOldRelease({ claims, name }: Unit, version: string): boolean {
-  if (!isVersion(version) || series.some((each) => compareVersions(version, each.version) >= 0)) return false;
+  if (!isVersion(version) || !isOlderThanCatalog(version)) return false;
   const isInStep = ({ kind, exact }: Claim) =>
     kind === "dependency" && [version, seriesOf(version)].includes(exact ?? "");
   return followsRocmVersion("gentoo", name) || claims.some(isInStep);

@@ -176,6 +176,6 @@ function spanInLine(text: Plain, line: Span): Span {
 
 /** Another project's build for ROCm, such as kokkos-rocm-devel, requires the parts of ROCm that it uses. */
 function isRocmFlavour(name: string): boolean {
-  const isInCatalog = (["fedora", "amd-rpm"] as const).some((each) => componentsOfPackage(each, name).length > 0);
-  return /^(?!rocm-)[\w.+-]+-(rocm|hip)(-devel)?$/.test(name) && !isInCatalog;
+  if (!/^(?!rocm-)[\w.+-]+-(rocm|hip)(-devel)?$/.test(name)) return false;
+  return (["fedora", "amd-rpm"] as const).every((each) => componentsOfPackage(each, name).length === 0);
 }

@@ -29,13 +29,11 @@ function includeFileOrModule(form: Plain, span: Span, evaluation: Evaluation, sh
 /** Includes what the project or a preset has listed in a variable such as CMAKE_PROJECT_INCLUDE. */
 export function includeListedIn(variable: string, span: Span, evaluation: Evaluation): void {
   if (evaluation.variables.isUntouched(variable)) return;
-  for (const { guard, value } of itemsOf(evaluation.read(variable))) {
+  for (const item of itemsOf(evaluation.read(variable))) {
     evaluation.budget.step(span);
-    evaluation.flow.when(guard, () =>
-      evaluation.forEachForm(value, (form) => {
-        if (meaningOf(form)?.is !== "input") includeFileOrModule(form, span, evaluation);
-      }),
-    );
+    evaluation.forEachFormOf(item, (form) => {
+      if (meaningOf(form)?.is !== "input") includeFileOrModule(form, span, evaluation);
+    });
   }
 }
 

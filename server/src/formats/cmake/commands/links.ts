@@ -25,8 +25,9 @@ export function forEachTarget(
 }
 
 function namesUnderLinkOnly(args: Arg[]): Set<string | undefined> {
+  const expressions = args.filter(({ word }) => word?.includes("LINK_ONLY"));
   return new Set(
-    args.flatMap(({ word = "" }) => [...word.matchAll(/\$<LINK_ONLY:([^<>]+)>/g)].map(([, name]) => name)),
+    expressions.flatMap(({ word = "" }) => [...word.matchAll(/\$<LINK_ONLY:([^<>]+)>/g)].map(([, name]) => name)),
   );
 }
 
@@ -48,7 +49,8 @@ export function addLinks(target: string, args: Arg[], scope: Link["scope"], span
       if (fact.guard === false || /^(debug|optimized|general|)$/.test(text)) continue;
       const name = asString(value) ?? (targets.isOwn(targetName(value)) ? targetName(value) : undefined);
       const unrelated = text.includes("::") && isUnrelatedPackage(text.replace(/::.*/s, ""));
-      const link = { name, ...fact, unrelated, ...(linkedOnly.has(text) ? linkOnly(scope, evaluation) : { scope }) };
+      const link = { name, ...fact, scope, unrelated };
+      if (linkedOnly.has(text)) Object.assign(link, linkOnly(scope, evaluation));
       for (const each of artifacts) recorder.revise((draft) => draft.artifactOf(each)?.links.push(link));
       if (text.startsWith("-")) recordFlags(recorder, split(value, " "), { phase: "link", artifact: target }, place);
       else if (!targets.isTestedFor(text, fact.guard)) {

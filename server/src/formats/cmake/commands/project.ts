@@ -16,20 +16,18 @@ import { includeListedIn } from "./include";
 import { provideResults } from "./packages";
 
 function enableLanguages(languages: Arg[], evaluation: Evaluation): void {
-  for (const { value, guard, written } of languages) {
-    evaluation.flow.when(guard, () =>
-      evaluation.forEachForm(value, (form) => {
-        const name = asString(form);
-        // What we know of the language does not hold for a project that defines it by itself.
-        if (name === "HIP" && !findModule("CMakeDetermineHIPCompiler", evaluation)) {
-          recordUse(evaluation.recorder, { component: "hip-lang", how: "language", name }, written);
-          useVariables("hipLanguage", evaluation);
-        }
-        // CMake finds this package for the language.
-        if (name === "HIP" || name === undefined)
-          provideResults("hip-lang", name === "HIP" || evaluation.flow.undecidable(), evaluation);
-      }),
-    );
+  for (const item of languages) {
+    evaluation.forEachFormOf(item, (form) => {
+      const name = asString(form);
+      // What we know of the language does not hold for a project that defines it by itself.
+      if (name === "HIP" && !findModule("CMakeDetermineHIPCompiler", evaluation)) {
+        recordUse(evaluation.recorder, { component: "hip-lang", how: "language", name }, item.written);
+        useVariables("hipLanguage", evaluation);
+      }
+      // CMake finds this package for the language.
+      if (name === "HIP" || name === undefined)
+        provideResults("hip-lang", name === "HIP" || evaluation.flow.undecidable(), evaluation);
+    });
   }
 }
 

@@ -118,7 +118,15 @@ function setProperty(owner: Owner, property: Property, evaluation: Evaluation): 
   }
 }
 
-function setOnAll(kind: string, owners: Arg[], property: Property, evaluation: Evaluation): void {
+/** For the language of sources: those that we cannot name may then be of any directory. */
+function noteOtherDirectory(sections: Sections, { recorder }: Evaluation): void {
+  if (sections.has("DIRECTORY", "TARGET_DIRECTORY") !== false && sections.values("").some(({ word }) => !word))
+    recorder.revise(({ sources }) => (sources.isUnsureEverywhere = true));
+}
+
+function setOnAll(kind: string, sections: Sections, property: Property, evaluation: Evaluation): void {
+  const owners = sections.values("");
+  if (property.name.word === "LANGUAGE") noteOtherDirectory(sections, evaluation);
   const rdc =
     kind === "SOURCE" && builtIn.test(property.name.word ?? "")
       ? split(generate(listOf(property.items)), "; ").find(({ value }) => asString(value) === "-fgpu-rdc")
@@ -160,21 +168,13 @@ function pairsOf(args: Arg[], span: Span): Property[] {
   return pairs;
 }
 
-/** For the language of sources: those that we cannot name may then be of any directory. */
-function noteOtherDirectory(sections: Sections, { recorder }: Evaluation): void {
-  if (sections.has("DIRECTORY", "TARGET_DIRECTORY") !== false && sections.values("").some(({ word }) => !word))
-    recorder.revise(({ sources }) => (sources.isUnsureEverywhere = true));
-}
-
 const pairKeywords = keywords("PROPERTIES DIRECTORY TARGET_DIRECTORY");
 
 function settingPairs(kind: string) {
   return ({ args, span }: Call, evaluation: Evaluation) => {
     const sections = new Sections(args, pairKeywords);
     const pairs = pairsOf(sections.values("PROPERTIES"), span);
-    if (pairs.some(({ name }) => name.word === "LANGUAGE")) noteOtherDirectory(sections, evaluation);
-    for (const pair of pairs)
-      evaluation.flow.when(pair.name.guard, () => setOnAll(kind, sections.values(""), pair, evaluation));
+    for (const pair of pairs) evaluation.flow.when(pair.name.guard, () => setOnAll(kind, sections, pair, evaluation));
   };
 }
 
@@ -197,8 +197,7 @@ export const propertyCommands: Commands = {
     if (!kind?.word || at < 0 || !name) return;
     const sections = new Sections(args.slice(0, at), setKeywords);
     const mode = (["APPEND", "APPEND_STRING"] as const).find((each) => sections.has(each) !== false);
-    if (name.word === "LANGUAGE") noteOtherDirectory(sections, evaluation);
-    setOnAll(kind.word, sections.values(""), { name, items, span, mode }, evaluation);
+    setOnAll(kind.word, sections, { name, items, span, mode }, evaluation);
   },
 
   get_property({ args: [target, kind, ...args], span }, evaluation) {
